@@ -1,0 +1,176 @@
+package client
+
+import "time"
+
+// Started names a job that was queued.
+type Started struct {
+	Job string `json:"job"`
+}
+
+// Job is the progress of a block, an unblock, an erasure or a deletion.
+type Job struct {
+	ID   string `json:"id"`
+	Kind string `json:"kind"`
+	Done bool   `json:"done"`
+	// Swept counts the likes and items visited so far.
+	Swept      int64     `json:"swept"`
+	StartedAt  time.Time `json:"started_at"`
+	FinishedAt time.Time `json:"finished_at,omitzero"`
+}
+
+// Block is a blocked user.
+type Block struct {
+	User      string    `json:"user"`
+	Reason    string    `json:"reason"`
+	BlockedAt time.Time `json:"blocked_at"`
+}
+
+// BlocksPage is a page of blocked users, newest first.
+type BlocksPage struct {
+	Users []Block `json:"users"`
+	Next  string  `json:"next,omitempty"`
+}
+
+// Refusal is a row that was not imported. Row counts from 0.
+type Refusal struct {
+	Row    int    `json:"row"`
+	Detail string `json:"detail"`
+}
+
+// Imported says what became of an import's rows.
+type Imported struct {
+	Queued  int       `json:"queued"`
+	Refused []Refusal `json:"refused"`
+}
+
+// ExportPage is a page of an export. A page before the last may be empty.
+type ExportPage struct {
+	Rows []Row  `json:"rows"`
+	Next string `json:"next,omitempty"`
+}
+
+// Status is a stack's health.
+type Status struct {
+	// Queued counts the messages in every queue, those in flight included.
+	Queued      int64         `json:"queued"`
+	DeadLetters int64         `json:"dead_letters"`
+	Queues      []QueueStatus `json:"queues"`
+	Redis       Health        `json:"redis"`
+	DynamoDB    Health        `json:"dynamodb"`
+	Reconcile   Reconciled    `json:"reconcile"`
+}
+
+// QueueStatus is one queue and its dead-letter queue.
+type QueueStatus struct {
+	Name        string `json:"name"`
+	Queued      int64  `json:"queued"`
+	DeadLetters int64  `json:"dead_letters"`
+}
+
+// Health is the outcome of one call to a dependency.
+type Health struct {
+	OK     bool    `json:"ok"`
+	Millis float64 `json:"millis"`
+}
+
+// Reconciled says when reconcile last ran, and what its last full pass found.
+type Reconciled struct {
+	LastRun    time.Time `json:"last_run,omitzero"`
+	LastPass   time.Time `json:"last_pass,omitzero"`
+	InProgress bool      `json:"in_progress"`
+	Found      int64     `json:"found"`
+	Repaired   int64     `json:"repaired"`
+}
+
+// DeadLetter is a message that the consumer gave up on.
+type DeadLetter struct {
+	ID    string `json:"id"`
+	Queue string `json:"queue"`
+	Cause string `json:"cause"`
+	// Body is the start of the message.
+	Body string `json:"body"`
+}
+
+// DeadLetters lists some dead letters.
+type DeadLetters struct {
+	Letters []DeadLetter `json:"letters"`
+}
+
+// Redriven lists the dead letters that were sent back, and the unreadable ones that were kept.
+type Redriven struct {
+	Sent []DeadLetter `json:"sent"`
+	Kept []DeadLetter `json:"kept"`
+}
+
+// Inspection sets an item's cached count beside its stored one.
+type Inspection struct {
+	Type string `json:"type"`
+	Item string `json:"item"`
+	// Cached is nil if the item is not cached.
+	Cached *int64 `json:"cached"`
+	// Pending counts the users with a change on its way to the store.
+	Pending int   `json:"pending"`
+	Stored  int64 `json:"stored"`
+	// Hidden counts the likes of blocked users, which are in no other figure.
+	Hidden int64  `json:"hidden"`
+	Shards int    `json:"shards"`
+	Author string `json:"author,omitempty"`
+}
+
+// Report is what a reconcile run or a verification did.
+type Report struct {
+	Done       bool `json:"done"`
+	ReportOnly bool `json:"report_only"`
+	// Phase is what the pass is doing now, if it is not done.
+	Phase    string  `json:"phase,omitempty"`
+	Checked  Checked `json:"checked"`
+	Found    int64   `json:"found"`
+	Repaired int64   `json:"repaired"`
+	// Deferred counts the counters that were changing too fast to be judged.
+	Deferred int64 `json:"deferred"`
+	// Differences names the first 100 of those found.
+	Differences []Difference `json:"differences"`
+}
+
+// Checked counts what a pass looked at.
+type Checked struct {
+	Shards int64 `json:"shards"`
+	Users  int64 `json:"users"`
+	Edges  int64 `json:"edges"`
+	// Cached counts the cached items and lists that were compared with the store.
+	Cached int64 `json:"cached"`
+}
+
+// Difference is a counter that was wrong. It names an item or a user.
+type Difference struct {
+	// Where is "store" or "cache".
+	Where    string `json:"where"`
+	Type     string `json:"type"`
+	Item     string `json:"item,omitempty"`
+	User     string `json:"user,omitempty"`
+	Detail   string `json:"detail"`
+	Repaired bool   `json:"repaired"`
+}
+
+// MaxDifferences is how many differences a report names.
+const MaxDifferences = 100
+
+// Add extends a report with the step that followed it.
+func (r *Report) Add(step Report) {
+	r.Done, r.ReportOnly, r.Phase = step.Done, step.ReportOnly, step.Phase
+	r.Checked.Shards += step.Checked.Shards
+	r.Checked.Users += step.Checked.Users
+	r.Checked.Edges += step.Checked.Edges
+	r.Checked.Cached += step.Checked.Cached
+	r.Found += step.Found
+	r.Repaired += step.Repaired
+	r.Deferred += step.Deferred
+	all := append(append([]Difference{}, r.Differences...), step.Differences...)
+	r.Differences = all[:min(len(all), MaxDifferences)]
+}
+
+// VerifyStep is one step of a verification. State goes into the next request.
+type VerifyStep struct {
+	State  string `json:"state,omitempty"`
+	Report Report `json:"report,omitzero"`
+}

@@ -1,0 +1,106 @@
+package client
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// RowFormat is the version of the rows that an export writes.
+const RowFormat = 1
+
+// The kinds of Row besides a like or an unlike, whose Kind is empty.
+const (
+	KindAuthor = "author"
+	KindBlock  = "block"
+)
+
+// Row is a line of an import or an export: a like, an unlike, an item's author or a block.
+type Row struct {
+	Kind string
+	Type string
+	Item string
+	User string
+	// Reaction is the stack's default if it is empty.
+	Reaction string
+	// Unlike is written as "reaction":null.
+	Unlike bool
+	// At is the version. A row without one loses to every change that has one.
+	At time.Time
+	// LikedAt is when the like began, where that is before At.
+	LikedAt time.Time
+	Author  string
+	Reason  string
+}
+
+type wireRow struct {
+	Format   int             `json:"v"`
+	Kind     string          `json:"kind,omitempty"`
+	Type     string          `json:"type,omitempty"`
+	Item     string          `json:"item,omitempty"`
+	User     string          `json:"user,omitempty"`
+	Reaction json.RawMessage `json:"reaction,omitempty"`
+	At       string          `json:"at,omitempty"`
+	LikedAt  string          `json:"liked_at,omitempty"`
+	Author   string          `json:"author,omitempty"`
+	Reason   string          `json:"reason,omitempty"`
+}
+
+var jsonNull = json.RawMessage("null")
+
+// MarshalJSON writes the row in the current format.
+func (r Row) MarshalJSON() ([]byte, error) {
+	w := wireRow{RowFormat, r.Kind, r.Type, r.Item, r.User, nil, formatTime(r.At), formatTime(r.LikedAt), r.Author, r.Reason}
+	var err error
+	if r.Unlike {
+		w.Reaction = jsonNull
+	} else if r.Reaction != "" {
+		if w.Reaction, err = json.Marshal(r.Reaction); err != nil {
+			return nil, err
+		}
+	}
+	return json.Marshal(w)
+}
+
+// UnmarshalJSON reads a row. Its errors name the field at fault.
+func (r *Row) UnmarshalJSON(data []byte) error {
+	var w wireRow
+	if err := json.Unmarshal(data, &w); err != nil {
+		wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
+		switch {
+		case ok && wrong.Field == "":
+			return fmt.Errorf("a row must be a JSON object, not a JSON %s", wrong.Value)
+		case ok:
+			return fmt.Errorf("%s must be a JSON %s, not a JSON %s", wrong.Field, wrong.Type, wrong.Value)
+		}
+		return err
+	}
+	if w.Format > RowFormat {
+		return fmt.Errorf("the row has format %d; this release reads %d", w.Format, RowFormat)
+	}
+	*r = Row{Kind: w.Kind, Type: w.Type, Item: w.Item, User: w.User, Author: w.Author, Reason: w.Reason}
+	r.Unlike = bytes.Equal(w.Reaction, jsonNull)
+	if w.Reaction != nil && json.Unmarshal(w.Reaction, &r.Reaction) != nil {
+		return errors.New("reaction must be a JSON string, or null for an unlike")
+	}
+	return errors.Join(parseTime("at", w.At, &r.At), parseTime("liked_at", w.LikedAt, &r.LikedAt))
+}
+
+func formatTime(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format(time.RFC3339Nano)
+}
+
+func parseTime(field, text string, out *time.Time) (err error) {
+	if text == "" {
+		return nil
+	}
+	if *out, err = time.Parse(time.RFC3339, text); err != nil {
+		return fmt.Errorf("%s %.64q is not an RFC 3339 time", field, text)
+	}
+	return nil
+}

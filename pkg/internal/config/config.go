@@ -1,0 +1,174 @@
+// Package config reads the settings, which the template passes as LIKES_* variables.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/caarlos0/env/v11"
+)
+
+// Who may read likers and the ranking.
+const (
+	Anyone  = "anyone"
+	Users   = "users"
+	Author  = "author"
+	Backend = "backend"
+)
+
+// Modes of the bot rules and of reconcile.
+const (
+	Enforce = "enforce"
+	Repair  = "repair"
+	Report  = "report"
+	Off     = "off"
+)
+
+// Config is every setting. docs/deployment.md explains each under its parameter's name.
+type Config struct {
+	Stack string `env:"STACK" envDefault:"likes"`
+
+	EdgesTable    string `env:"EDGES_TABLE"`
+	CountersTable string `env:"COUNTERS_TABLE"`
+	LiveQueue     string `env:"LIVE_QUEUE"`
+	BulkQueue     string `env:"BULK_QUEUE"`
+	LiveDeadQueue string `env:"LIVE_DEAD_QUEUE"`
+	BulkDeadQueue string `env:"BULK_DEAD_QUEUE"`
+	ChangeQueue   string `env:"CHANGE_QUEUE"`
+	RedisURL      string `env:"REDIS_URL"`
+	RedisCluster  bool   `env:"REDIS_CLUSTER" envDefault:"true"`
+
+	RedisTimeoutMillis int `env:"REDIS_TIMEOUT_MILLIS" envDefault:"500"`
+	AWSTimeoutMillis   int `env:"AWS_TIMEOUT_MILLIS" envDefault:"2000"`
+
+	Types     []string `env:"TYPES" envDefault:"post,video,comment"`
+	Reactions []string `env:"REACTIONS" envDefault:"like"`
+
+	JWKS      string `env:"JWKS"`
+	Issuer    string `env:"ISSUER"`
+	Audience  string `env:"AUDIENCE"`
+	UserClaim string `env:"USER_CLAIM" envDefault:"sub"`
+
+	LikersVisibleTo string   `env:"LIKERS_VISIBLE_TO" envDefault:"users"`
+	TopVisibleTo    string   `env:"TOP_VISIBLE_TO" envDefault:"users"`
+	CORSOrigins     []string `env:"CORS_ORIGINS" envDefault:"*"`
+
+	BatchSize          int `env:"BATCH_SIZE" envDefault:"1000"`
+	BatchWindowSeconds int `env:"BATCH_WINDOW_SECONDS" envDefault:"2"`
+	TombstoneDays      int `env:"TOMBSTONE_DAYS" envDefault:"36"`
+	HotReadsPerSecond  int `env:"HOT_READS_PER_SECOND" envDefault:"50"`
+
+	UserWritesPerMinute    int    `env:"USER_WRITES_PER_MINUTE" envDefault:"60"`
+	UserBurst              int    `env:"USER_BURST" envDefault:"10"`
+	AddressWritesPerMinute int    `env:"ADDRESS_WRITES_PER_MINUTE" envDefault:"600"`
+	ProxyHeader            string `env:"PROXY_HEADER"`
+	ProxySecretSHA256      string `env:"PROXY_SECRET_SHA256"`
+
+	BotRules      string `env:"BOT_RULES" envDefault:"enforce"`
+	BurstItems    int    `env:"BURST_ITEMS" envDefault:"200"`
+	BurstSeconds  int    `env:"BURST_SECONDS" envDefault:"300"`
+	RhythmGaps    int    `env:"RHYTHM_GAPS" envDefault:"20"`
+	RhythmPercent int    `env:"RHYTHM_PERCENT" envDefault:"5"`
+
+	ReconcileMode       string `env:"RECONCILE_MODE" envDefault:"repair"`
+	ReconcileRowsPerRun int    `env:"RECONCILE_ROWS_PER_RUN" envDefault:"1000000"`
+}
+
+// Load reads the settings from variables, as env.ToMap gives them.
+func Load(variables map[string]string) (Config, error) {
+	c, err := env.ParseAsWithOptions[Config](env.Options{Prefix: "LIKES_", Environment: variables})
+	if err != nil {
+		return c, fmt.Errorf("settings: %w", err)
+	}
+	for _, list := range [][]string{c.Types, c.Reactions, c.CORSOrigins} {
+		for i := range list {
+			list[i] = strings.TrimSpace(list[i])
+		}
+	}
+	return c, c.Check()
+}
+
+// Defaults are the settings where no variable is set.
+func Defaults() Config {
+	c, err := Load(map[string]string{})
+	if err != nil {
+		panic(err)
+	}
+	return c
+}
+
+// BatchWindow is how long the consumer may gather changes.
+func (c Config) BatchWindow() time.Duration { return time.Duration(c.BatchWindowSeconds) * time.Second }
+
+// NoLimits turns off the rate limits and the bot rules.
+func (c *Config) NoLimits() {
+	c.UserWritesPerMinute, c.AddressWritesPerMinute, c.BotRules = 0, 0, Off
+}
+
+var (
+	// TypeName keeps types clear of the separators in keys.
+	TypeName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,32}$`)
+	// ReactionName allows emoji, but not the space that separates cached fields.
+	ReactionName = regexp.MustCompile(`^[^\s,\p{Cc}\x{FFFD}]{1,32}$`)
+	sha256Hex    = regexp.MustCompile(`^[0-9a-fA-F]{64}$`)
+)
+
+// Check names every setting that is wrong.
+func (c Config) Check() error {
+	problems := []error{
+		names("TYPES", c.Types, TypeName, "letters, digits, - or _"),
+		names("REACTIONS", c.Reactions, ReactionName, "characters without spaces"),
+		oneOf("LIKERS_VISIBLE_TO", c.LikersVisibleTo, Anyone, Users, Author),
+		oneOf("TOP_VISIBLE_TO", c.TopVisibleTo, Anyone, Users, Backend),
+		oneOf("BOT_RULES", c.BotRules, Enforce, Report, Off),
+		oneOf("RECONCILE_MODE", c.ReconcileMode, Repair, Report),
+		within("REDIS_TIMEOUT_MILLIS", c.RedisTimeoutMillis, 10, 60_000),
+		within("AWS_TIMEOUT_MILLIS", c.AWSTimeoutMillis, 10, 60_000),
+		within("BATCH_SIZE", c.BatchSize, 1, 10_000),
+		within("BATCH_WINDOW_SECONDS", c.BatchWindowSeconds, 0, 300),
+		within("TOMBSTONE_DAYS", c.TombstoneDays, 1, 3650),
+		within("HOT_READS_PER_SECOND", c.HotReadsPerSecond, 0, 1_000_000),
+		within("USER_WRITES_PER_MINUTE", c.UserWritesPerMinute, 0, 1_000_000),
+		within("USER_BURST", c.UserBurst, 1, 1_000_000),
+		within("ADDRESS_WRITES_PER_MINUTE", c.AddressWritesPerMinute, 0, 1_000_000),
+		within("BURST_ITEMS", c.BurstItems, 2, 1000),
+		within("BURST_SECONDS", c.BurstSeconds, 1, 3600),
+		within("RHYTHM_GAPS", c.RhythmGaps, 3, 1000),
+		within("RHYTHM_PERCENT", c.RhythmPercent, 0, 100),
+		within("RECONCILE_ROWS_PER_RUN", c.ReconcileRowsPerRun, 1, 1_000_000_000),
+	}
+	if c.ProxyHeader != "" && !sha256Hex.MatchString(c.ProxySecretSHA256) {
+		problems = append(problems, errors.New("LIKES_PROXY_HEADER needs LIKES_PROXY_SECRET_SHA256, as 64 hex digits"))
+	}
+	return errors.Join(problems...)
+}
+
+func names(setting string, values []string, pattern *regexp.Regexp, allowed string) error {
+	if len(values) == 0 || len(values) > 32 {
+		return fmt.Errorf("LIKES_%s has %d names; it takes 1 to 32", setting, len(values))
+	}
+	for _, value := range values {
+		if !pattern.MatchString(value) {
+			return fmt.Errorf("LIKES_%s has %q; a name is 1 to 32 %s", setting, value, allowed)
+		}
+	}
+	return nil
+}
+
+func oneOf(setting, value string, allowed ...string) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	return fmt.Errorf("LIKES_%s is %q; it takes %s", setting, value, strings.Join(allowed, ", "))
+}
+
+func within(setting string, value, low, high int) error {
+	if low <= value && value <= high {
+		return nil
+	}
+	return fmt.Errorf("LIKES_%s is %d; it takes %d to %d", setting, value, low, high)
+}
