@@ -1,0 +1,164 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+
+	"github.com/likes/likes/pkg/internal/model"
+)
+
+// MaxWrites is DynamoDB's limit on the rows of one transaction.
+const MaxWrites = 100
+
+// Transaction is written whole or not at all.
+type Transaction struct {
+	Shards []Write[model.Shard]
+	Users  []Write[model.User]
+	// An edge without a version is deleted.
+	Edges   []Write[model.Edge]
+	Block   *model.Block
+	Unblock model.Position
+	Outbox  *Outbox
+}
+
+// Write replaces the row that was read at ReadRev.
+type Write[T any] struct {
+	Row     T
+	ReadRev int64
+}
+
+// Contention is a write that lost to another writer or was throttled. Reading again may cure it.
+type Contention struct {
+	// Items are those whose counters were at fault.
+	Items     []model.Ref
+	Throttled bool
+	Err       error
+}
+
+func (c *Contention) Error() string { return "DynamoDB write contended: " + c.Err.Error() }
+func (c *Contention) Unwrap() error { return c.Err }
+
+// Contended reports whether err is a *Contention.
+func Contended(err error) bool {
+	_, is := errors.AsType[*Contention](err)
+	return is
+}
+
+// unchangedSince is the condition that a row is still at the revision that was read.
+func unchangedSince(rev int64) (*string, row) {
+	if rev == 0 {
+		return aws.String("attribute_not_exists(pk)"), nil
+	}
+	return aws.String("rev = :rev"), row{":rev": number(rev)}
+}
+
+// Commit writes the transaction. An empty one makes no call.
+func (s *Store) Commit(ctx context.Context, tx Transaction) error {
+	writes, err := s.writes(tx)
+	if err != nil || len(writes) == 0 {
+		return err
+	}
+	if _, err = s.DB.TransactWriteItems(ctx, &dynamodb.TransactWriteItemsInput{TransactItems: writes}); err != nil {
+		return writeError(err, tx.Shards)
+	}
+	return nil
+}
+
+// writes puts the shards first, so that a cancellation reason's index names its shard.
+func (s *Store) writes(tx Transaction) ([]types.TransactWriteItem, error) {
+	var writes []types.TransactWriteItem
+	var problems []error
+	put := func(table *string, r row, err error) *types.Put {
+		problems = append(problems, err)
+		writes = append(writes, types.TransactWriteItem{Put: &types.Put{TableName: table, Item: r}})
+		return writes[len(writes)-1].Put
+	}
+	remove := func(table *string, key row) *types.Delete {
+		writes = append(writes, types.TransactWriteItem{Delete: &types.Delete{TableName: table, Key: key}})
+		return writes[len(writes)-1].Delete
+	}
+	for _, shard := range tx.Shards {
+		r, err := encodeShard(shard.Row)
+		w := put(&s.CountersTable, r, err)
+		w.ConditionExpression, w.ExpressionAttributeValues = unchangedSince(shard.ReadRev)
+	}
+	for _, user := range tx.Users {
+		r, err := encode(user.Row, userKey(user.Row.Key))
+		w := put(&s.CountersTable, r, err)
+		w.ConditionExpression, w.ExpressionAttributeValues = unchangedSince(user.ReadRev)
+	}
+	for _, e := range tx.Edges {
+		if e.Row.Version == 0 {
+			w := remove(&s.EdgesTable, edgeKey(e.Row.Key()))
+			w.ConditionExpression, w.ExpressionAttributeValues = unchangedSince(e.ReadRev)
+			continue
+		}
+		r, err := s.encodeEdge(e.Row)
+		w := put(&s.EdgesTable, r, err)
+		w.ConditionExpression, w.ExpressionAttributeValues = unchangedSince(e.ReadRev)
+	}
+	// The rows below ride on the conditions above.
+	if tx.Block != nil {
+		r, err := encode(tx.Block, key(blocksKey, string(tx.Block.Position())))
+		put(&s.CountersTable, r, err)
+	}
+	if tx.Unblock != "" {
+		remove(&s.CountersTable, key(blocksKey, string(tx.Unblock)))
+	}
+	if tx.Outbox != nil {
+		r, err := encode(tx.Outbox, tx.Outbox.key())
+		put(&s.CountersTable, r, err)
+	}
+	return writes, errors.Join(problems...)
+}
+
+func writeError(err error, shards []Write[model.Shard]) error {
+	switch errorCode(err) {
+	case "ThrottlingException", "ProvisionedThroughputExceededException", "RequestLimitExceeded":
+		return &Contention{Throttled: true, Err: err}
+	case "ConditionalCheckFailedException", "TransactionConflictException", "TransactionInProgressException":
+		return &Contention{Err: err}
+	}
+	cancelled, ok := errors.AsType[*types.TransactionCanceledException](err)
+	if !ok {
+		return failed("write", err)
+	}
+	contention := &Contention{Err: err}
+	for i, reason := range cancelled.CancellationReasons {
+		switch aws.ToString(reason.Code) {
+		case "", "None":
+			continue
+		case "ThrottlingError", "ProvisionedThroughputExceeded":
+			contention.Throttled = true
+		case "ConditionalCheckFailed", "TransactionConflict":
+		default:
+			return fmt.Errorf("DynamoDB write: %w: %w", ErrBadRow, err)
+		}
+		if i < len(shards) {
+			contention.Items = append(contention.Items, shards[i].Row.Ref)
+		}
+	}
+	return contention
+}
+
+// Widen raises an item's number of shards. It is not conditional on the head's revision,
+// because the head is the very row that writers are fighting over.
+func (s *Store) Widen(ctx context.Context, ref model.Ref, shards int) error {
+	_, err := s.DB.UpdateItem(ctx, &dynamodb.UpdateItemInput{
+		TableName:                 &s.CountersTable,
+		Key:                       shardKey(ref.Head()),
+		UpdateExpression:          aws.String("SET #n = :n ADD rev :one"),
+		ConditionExpression:       aws.String("attribute_exists(pk) AND (attribute_not_exists(#n) OR #n < :n)"),
+		ExpressionAttributeNames:  map[string]string{"#n": "shards"},
+		ExpressionAttributeValues: row{":n": number(int64(shards)), ":one": number(1)},
+	})
+	if err != nil {
+		return writeError(err, nil)
+	}
+	return nil
+}

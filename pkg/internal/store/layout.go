@@ -1,0 +1,137 @@
+package store
+
+import (
+	"fmt"
+	"maps"
+	"strconv"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/feature/dynamodb/attributevalue"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+
+	"github.com/likes/likes/pkg/internal/model"
+)
+
+type row = map[string]types.AttributeValue
+
+// Index describes a table's or an index's keys.
+type Index struct{ Name, Partition, Sort string }
+
+// The keys of both tables, and their indexes. Every index is sparse.
+var (
+	Primary  = Index{"", "pk", "sk"}
+	Recent   = Index{"recent", "pk", "recent"}
+	Likers   = Index{"likers", "likersKey", "liker"}
+	Authored = Index{"authored", "authorKey", "authoredAt"}
+)
+
+// ExpiryAttribute is both tables' time to live.
+const ExpiryAttribute = "expires"
+
+// An id always ends its key, and what precedes it holds no '#', so no id can pose as another.
+const (
+	shardPrefix  = "item#"
+	userPrefix   = "user#"
+	notePrefix   = "note#"
+	outboxPrefix = "outbox#"
+	blocksKey    = "blocks"
+	onlyRow      = "-"
+)
+
+func text(s string) types.AttributeValue { return &types.AttributeValueMemberS{Value: s} }
+
+func number(n int64) types.AttributeValue {
+	return &types.AttributeValueMemberN{Value: strconv.FormatInt(n, 10)}
+}
+
+func textOf(r row, name string) string {
+	if s, ok := r[name].(*types.AttributeValueMemberS); ok {
+		return s.Value
+	}
+	return ""
+}
+
+func key(pk, sk string) row { return row{"pk": text(pk), "sk": text(sk)} }
+
+func edgeSort(ref model.Ref) string { return ref.Type + "#" + ref.Item }
+func edgeKey(k model.EdgeKey) row   { return key(string(k.Owner), edgeSort(k.Ref)) }
+func userKey(k model.UserKey) row   { return key(userPrefix+string(k), onlyRow) }
+
+func shardKey(k model.ShardKey) row {
+	return key(shardPrefix+likersKey(k, false), onlyRow)
+}
+
+// Hidden likes stay in the index, apart, so that deleting the item finds them.
+func likersKey(k model.ShardKey, hidden bool) string {
+	shard := strconv.Itoa(k.Number)
+	if hidden {
+		shard += "h"
+	}
+	return k.Type + "#" + shard + "#" + k.Item
+}
+
+func authorKey(k model.ListKey) string { return k.Type + "#" + string(k.Owner) }
+
+func encode(value any, key row) (row, error) {
+	r, err := attributevalue.MarshalMap(value)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrBadRow, err)
+	}
+	maps.Copy(r, key)
+	r["v"] = number(model.Format)
+	return r, nil
+}
+
+func (s *Store) encodeEdge(e model.Edge) (row, error) {
+	keys := edgeKey(e.Key())
+	if e.Liked() {
+		keys[Recent.Sort] = text(e.Type + "#" + string(model.At(e.LikedAt, e.Item)))
+		keys[Likers.Partition] = text(likersKey(e.Home(), e.Hidden))
+		keys[Likers.Sort] = text(string(LikerPosition(e)))
+	} else {
+		keys[ExpiryAttribute] = s.expiry(s.TombstoneLife)
+	}
+	return encode(e, keys)
+}
+
+func encodeShard(shard model.Shard) (row, error) {
+	keys := shardKey(shard.ShardKey)
+	if shard.Author != "" {
+		keys[Authored.Partition] = text(authorKey(model.ListKey{Owner: model.KeyOf(shard.Author), Type: shard.Type}))
+		keys[Authored.Sort] = text(string(AuthoredPosition(shard)))
+	}
+	return encode(shard, keys)
+}
+
+// LikerPosition is a like's place in its item's list.
+func LikerPosition(e model.Edge) model.Position { return model.At(e.LikedAt, e.User) }
+
+// AuthoredPosition is a head's place in its author's list.
+func AuthoredPosition(head model.Shard) model.Position { return model.At(head.AuthorOrigin, head.Item) }
+
+func (s *Store) expiry(life time.Duration) types.AttributeValue {
+	return number(s.Clock.Now().Add(life).Unix())
+}
+
+// decode refuses a newer format, because writing such a row back would drop what it added.
+func decode[T any](r row) (T, error) {
+	var value T
+	if v, ok := r["v"].(*types.AttributeValueMemberN); ok && v.Value != strconv.Itoa(model.Format) {
+		return value, fmt.Errorf("%w: %q has format %s; this release reads %d", ErrBadRow, textOf(r, "pk"), v.Value, model.Format)
+	}
+	if err := attributevalue.UnmarshalMap(r, &value); err != nil {
+		return value, fmt.Errorf("%w: %q: %w", ErrBadRow, textOf(r, "pk"), err)
+	}
+	return value, nil
+}
+
+func decodeAll[T any](rows []row) ([]T, error) {
+	values := make([]T, len(rows))
+	for i, r := range rows {
+		var err error
+		if values[i], err = decode[T](r); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}

@@ -1,0 +1,142 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/likes/likes/pkg/internal/model"
+)
+
+// span is a stretch of one partition, read from its end towards its start.
+type span struct {
+	table     string
+	index     Index
+	partition string
+	// prefix begins every sort key; before follows it in the last one already seen.
+	prefix, before string
+}
+
+// query returns limit rows unless the span has fewer. It resumes by a key condition, so the
+// row that a cursor names need not exist any more.
+func query[T any](ctx context.Context, s *Store, sp span, limit int) ([]T, error) {
+	// '~' follows every character that can come after the prefix: a digit or a type's name.
+	last := sp.prefix + cmp.Or(sp.before, "~")
+	input := &dynamodb.QueryInput{
+		TableName:                 &sp.table,
+		KeyConditionExpression:    aws.String("#p = :p AND #s < :last"),
+		ExpressionAttributeNames:  map[string]string{"#p": sp.index.Partition, "#s": sp.index.Sort},
+		ExpressionAttributeValues: row{":p": text(sp.partition), ":last": text(last)},
+		ScanIndexForward:          aws.Bool(false),
+		ConsistentRead:            aws.Bool(sp.index.Partition == Primary.Partition),
+	}
+	if sp.index.Name != "" {
+		input.IndexName = &sp.index.Name
+	}
+	spare := 0
+	if sp.prefix != "" {
+		// BETWEEN includes the row that was last seen.
+		spare = 1
+		input.KeyConditionExpression = aws.String("#p = :p AND #s BETWEEN :first AND :last")
+		input.ExpressionAttributeValues[":first"] = text(sp.prefix)
+	}
+	var rows []row
+	for len(rows) < limit {
+		input.Limit = aws.Int32(int32(limit - len(rows) + spare))
+		out, err := s.DB.Query(ctx, input)
+		if err != nil {
+			return nil, failed("query", err)
+		}
+		for _, r := range out.Items {
+			if textOf(r, sp.index.Sort) != last && len(rows) < limit {
+				rows = append(rows, r)
+			}
+		}
+		if input.ExclusiveStartKey = out.LastEvaluatedKey; len(out.LastEvaluatedKey) == 0 {
+			break
+		}
+	}
+	return decodeAll[T](rows)
+}
+
+// Likes reads a user's likes of one type, newest first and consistently.
+// The edges hold their item, state, LikedAt and revision only.
+func (s *Store) Likes(ctx context.Context, list model.ListKey, before model.Position, limit int) ([]model.Edge, error) {
+	edges, err := query[model.Edge](ctx, s, span{s.EdgesTable, Recent, string(list.Owner), list.Type + "#", string(before)}, limit)
+	for i := range edges {
+		edges[i].Type = list.Type
+	}
+	return edges, err
+}
+
+// Edges reads a page of everything that a user holds, tombstones too, consistently.
+// It returns where the next page starts, or "" after the last.
+func (s *Store) Edges(ctx context.Context, owner model.UserKey, from string, limit int) ([]model.Edge, string, error) {
+	edges, err := query[model.Edge](ctx, s, span{s.EdgesTable, Primary, string(owner), "", from}, limit)
+	if len(edges) < limit {
+		return edges, "", err
+	}
+	return edges, edgeSort(edges[limit-1].Ref), nil
+}
+
+// ShardLikes reads the likes that one shard counts, or hides, newest first. The index may lag.
+// The edges hold their keys, user, reaction and LikedAt only.
+func (s *Store) ShardLikes(ctx context.Context, shard model.ShardKey, hidden bool, before model.Position, limit int) ([]model.Edge, error) {
+	edges, err := query[model.Edge](ctx, s, span{s.EdgesTable, Likers, likersKey(shard, hidden), "", string(before)}, limit)
+	for i := range edges {
+		edges[i].Ref, edges[i].Shard, edges[i].Hidden = shard.Ref, shard.Number, hidden
+	}
+	return edges, err
+}
+
+// Likers merges an item's shards into one page, newest first.
+func (s *Store) Likers(ctx context.Context, head model.Shard, before model.Position, limit int) ([]model.Listed, error) {
+	if head.Rev == 0 {
+		return nil, nil
+	}
+	pages := make([][]model.Edge, head.Width())
+	var group errgroup.Group
+	group.SetLimit(s.Parallel)
+	for n, shard := range ShardKeys(head) {
+		group.Go(func() (err error) {
+			pages[n], err = s.ShardLikes(ctx, shard, false, before, limit)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	var likers []model.Listed
+	for _, e := range slices.Concat(pages...) {
+		likers = append(likers, model.Listed{ID: e.User, Reaction: e.Reaction, LikedAt: e.LikedAt})
+	}
+	slices.SortFunc(likers, func(a, b model.Listed) int {
+		return cmp.Or(cmp.Compare(b.LikedAt, a.LikedAt), cmp.Compare(b.ID, a.ID))
+	})
+	return likers[:min(limit, len(likers))], nil
+}
+
+// Authored reads the heads of an author's items, the last named first. The index may lag.
+func (s *Store) Authored(ctx context.Context, list model.ListKey, before model.Position, limit int) ([]model.Shard, error) {
+	return query[model.Shard](ctx, s, span{s.CountersTable, Authored, authorKey(list), "", string(before)}, limit)
+}
+
+// Blocks reads the blocked users, newest first.
+func (s *Store) Blocks(ctx context.Context, before model.Position, limit int) ([]model.Block, error) {
+	return query[model.Block](ctx, s, span{s.CountersTable, Primary, blocksKey, "", string(before)}, limit)
+}
+
+// Block reads the entry of a blocked user; there is none if they were just unblocked.
+func (s *Store) Block(ctx context.Context, user model.User) (blocks []model.Block, err error) {
+	wanted := tableKey{s.CountersTable, key(blocksKey, string(model.At(user.StatusAt, string(user.Key))))}
+	err = s.get(ctx, []tableKey{wanted}, func(r row) error {
+		block, err := decode[model.Block](r)
+		blocks = append(blocks, block)
+		return err
+	})
+	return blocks, err
+}

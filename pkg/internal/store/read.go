@@ -1,0 +1,185 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+
+	"github.com/likes/likes/pkg/internal/clock"
+	"github.com/likes/likes/pkg/internal/model"
+)
+
+const (
+	maxBatchKeys = 100
+	readAttempts = 6
+)
+
+// Keys names rows to read. It may repeat a key.
+type Keys struct {
+	Edges  []model.EdgeKey
+	Users  []model.UserKey
+	Shards []model.ShardKey
+}
+
+// Rows holds what was read. A row that does not exist is there with revision 0.
+// Each row is read consistently, but together they are no snapshot.
+type Rows struct {
+	Edges  map[model.EdgeKey]model.Edge
+	Users  map[model.UserKey]model.User
+	Shards map[model.ShardKey]model.Shard
+}
+
+type tableKey struct {
+	table string
+	key   row
+}
+
+// Read fetches rows by key.
+func (s *Store) Read(ctx context.Context, keys Keys) (Rows, error) {
+	rows := Rows{
+		Edges:  map[model.EdgeKey]model.Edge{},
+		Users:  map[model.UserKey]model.User{},
+		Shards: map[model.ShardKey]model.Shard{},
+	}
+	return rows, s.ReadMore(ctx, rows, keys)
+}
+
+// ReadMore adds to rows those of keys that it lacks.
+func (s *Store) ReadMore(ctx context.Context, rows Rows, keys Keys) error {
+	var wanted []tableKey
+	for _, k := range keys.Edges {
+		if _, have := rows.Edges[k]; !have {
+			rows.Edges[k] = model.NoEdge(k)
+			wanted = append(wanted, tableKey{s.EdgesTable, edgeKey(k)})
+		}
+	}
+	for _, k := range keys.Users {
+		if _, have := rows.Users[k]; !have {
+			rows.Users[k] = model.User{Key: k}
+			wanted = append(wanted, tableKey{s.CountersTable, userKey(k)})
+		}
+	}
+	for _, k := range keys.Shards {
+		if _, have := rows.Shards[k]; !have {
+			rows.Shards[k] = model.Shard{ShardKey: k}
+			wanted = append(wanted, tableKey{s.CountersTable, shardKey(k)})
+		}
+	}
+	return s.get(ctx, wanted, rows.add)
+}
+
+func (rows Rows) add(r row) error {
+	switch pk := textOf(r, "pk"); {
+	case strings.HasPrefix(pk, shardPrefix):
+		shard, err := decode[model.Shard](r)
+		rows.Shards[shard.ShardKey] = shard
+		return err
+	case strings.HasPrefix(pk, userPrefix):
+		user, err := decode[model.User](r)
+		rows.Users[user.Key] = user
+		return err
+	default:
+		edge, err := decode[model.Edge](r)
+		rows.Edges[edge.Key()] = edge
+		return err
+	}
+}
+
+func (s *Store) get(ctx context.Context, wanted []tableKey, found func(row) error) error {
+	for chunk := range slices.Chunk(wanted, maxBatchKeys) {
+		request := map[string]types.KeysAndAttributes{}
+		for _, w := range chunk {
+			request[w.table] = types.KeysAndAttributes{ConsistentRead: aws.Bool(true), Keys: append(request[w.table].Keys, w.key)}
+		}
+		if err := s.getBatch(ctx, request, found); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Store) getBatch(ctx context.Context, request map[string]types.KeysAndAttributes, found func(row) error) error {
+	for attempt := range readAttempts {
+		out, err := s.DB.BatchGetItem(ctx, &dynamodb.BatchGetItemInput{RequestItems: request})
+		if err != nil {
+			return failed("read", err)
+		}
+		for _, rows := range out.Responses {
+			for _, r := range rows {
+				if err := found(r); err != nil {
+					return err
+				}
+			}
+		}
+		if request = out.UnprocessedKeys; len(request) == 0 {
+			return nil
+		}
+		if err := clock.Backoff(ctx, s.Clock, attempt); err != nil {
+			return err
+		}
+	}
+	return failed("read", errors.New("throttled: keys were left unprocessed"))
+}
+
+// User reads one user's row.
+func (s *Store) User(ctx context.Context, key model.UserKey) (model.User, error) {
+	rows, err := s.Read(ctx, Keys{Users: []model.UserKey{key}})
+	return rows.Users[key], err
+}
+
+// Shard reads one shard.
+func (s *Store) Shard(ctx context.Context, key model.ShardKey) (model.Shard, error) {
+	rows, err := s.Read(ctx, Keys{Shards: []model.ShardKey{key}})
+	return rows.Shards[key], err
+}
+
+// Items reads every shard of each item, in the order asked.
+func (s *Store) Items(ctx context.Context, refs ...model.Ref) ([]model.Item, error) {
+	var keys Keys
+	for _, ref := range refs {
+		keys.Shards = append(keys.Shards, ref.Head())
+	}
+	rows, err := s.Read(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	heads := make([]model.Shard, len(refs))
+	for i, ref := range refs {
+		heads[i] = rows.Shards[ref.Head()]
+	}
+	return s.Complete(ctx, heads)
+}
+
+// Complete reads the shards that follow each head. It makes no call where there are none.
+func (s *Store) Complete(ctx context.Context, heads []model.Shard) ([]model.Item, error) {
+	var keys Keys
+	for _, head := range heads {
+		keys.Shards = append(keys.Shards, ShardKeys(head)[1:]...)
+	}
+	rows, err := s.Read(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	items := make([]model.Item, len(heads))
+	for i, head := range heads {
+		items[i] = model.Item{head}
+		for _, k := range ShardKeys(head)[1:] {
+			items[i] = append(items[i], rows.Shards[k])
+		}
+	}
+	return items, nil
+}
+
+// ShardKeys lists every shard that a head declares, itself first.
+func ShardKeys(head model.Shard) []model.ShardKey {
+	keys := make([]model.ShardKey, head.Width())
+	for n := range keys {
+		keys[n] = model.ShardKey{Ref: head.Ref, Number: n}
+	}
+	return keys
+}
