@@ -1,0 +1,42 @@
+package ledger
+
+import (
+	"errors"
+
+	"github.com/likes/likes/pkg/internal/model"
+)
+
+var errPlanned = errors.New("not tried")
+
+// pack splits tasks into transactions. An item's tasks stay together, so that its counter
+// is written once for all of them. Sizes are estimates: a draft takes only what fits.
+func pack(tasks []*Task) [][]*Task {
+	var order []model.Ref
+	byItem := map[model.Ref][]*Task{}
+	for _, task := range tasks {
+		task.Err = errPlanned
+		if byItem[task.Ref] == nil {
+			order = append(order, task.Ref)
+		}
+		byItem[task.Ref] = append(byItem[task.Ref], task)
+	}
+	var groups [][]*Task
+	var writes int
+	var users map[model.UserKey]bool
+	for _, ref := range order {
+		for i, task := range byItem[ref] {
+			if len(groups) == 0 || writes > fullAt {
+				groups, writes, users = append(groups, nil), 0, map[model.UserKey]bool{}
+			}
+			group := &groups[len(groups)-1]
+			if i == 0 || len(*group) == 0 {
+				writes++
+			}
+			if writes++; task.Owner != "" && !users[task.Owner] {
+				writes, users[task.Owner] = writes+1, true
+			}
+			*group = append(*group, task)
+		}
+	}
+	return groups
+}
