@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"time"
+	"unicode/utf8"
 )
 
 // RowFormat is the version of the rows that an export writes.
@@ -27,7 +28,7 @@ type Row struct {
 	Reaction string
 	// Unlike is written as "reaction":null.
 	Unlike bool
-	// At is the version. A row without one loses to every change that has one.
+	// At is the version. A like without one loses to every other change; an unlike without one is dated now.
 	At time.Time
 	// LikedAt is when the like began, where that is before At.
 	LikedAt time.Time
@@ -48,10 +49,19 @@ type wireRow struct {
 	Reason   string          `json:"reason,omitempty"`
 }
 
-var jsonNull = json.RawMessage("null")
+var (
+	jsonNull       = json.RawMessage("null")
+	errRowTooLarge = fmt.Errorf("the row is larger than %d bytes", MaxImportBytes)
+)
 
 // MarshalJSON writes the row in the current format.
 func (r Row) MarshalJSON() ([]byte, error) {
+	for _, text := range []string{r.Item, r.User, r.Author, r.Reason} {
+		// JSON would turn it into another text.
+		if !utf8.ValidString(text) {
+			return nil, fmt.Errorf("%.64q is not valid UTF-8", text)
+		}
+	}
 	w := wireRow{RowFormat, r.Kind, r.Type, r.Item, r.User, nil, formatTime(r.At), formatTime(r.LikedAt), r.Author, r.Reason}
 	var err error
 	if r.Unlike {

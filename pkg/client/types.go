@@ -2,6 +2,14 @@ package client
 
 import "time"
 
+// The limits of one request.
+const (
+	MaxFeedItems   = 100
+	MaxFeedLikers  = 5
+	MaxImportRows  = 1000
+	MaxImportBytes = 2 << 20
+)
+
 // Ref names an item.
 type Ref struct {
 	Type string `json:"type"`

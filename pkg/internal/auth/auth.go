@@ -3,6 +3,7 @@ package auth
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -47,7 +48,12 @@ const (
 type Caller struct {
 	Role Role
 	User string
+	// Subject is the token's sub or client_id, for a caller who is no user.
+	Subject string
 }
+
+// Name is who the log says asked.
+func (c Caller) Name() string { return cmp.Or(c.User, c.Subject, "(a token with no subject)") }
 
 // Verifier checks tokens.
 type Verifier struct {
@@ -118,6 +124,9 @@ func (v *Verifier) caller(payload []byte) (Caller, error) {
 	}
 
 	caller := Caller{Role: roleOf(strings.Fields(strings.Join(scopes, " ")))}
+	// A subject that is no string is only left out of the log.
+	_ = json.Unmarshal(claims["client_id"], &caller.Subject)
+	_ = json.Unmarshal(claims["sub"], &caller.Subject)
 	// A numeric id is taken digit for digit.
 	if raw := claims[v.userClaim]; json.Unmarshal(raw, &caller.User) != nil && wholeNumber.Match(raw) {
 		caller.User = string(raw)
@@ -129,10 +138,15 @@ func (v *Verifier) caller(payload []byte) (Caller, error) {
 }
 
 func roleOf(scopes []string) Role {
+	return RoleFor(slices.Contains(scopes, ScopeAct), slices.Contains(scopes, ScopeAdmin))
+}
+
+// RoleFor is the role of a token with or without each scope.
+func RoleFor(act, admin bool) Role {
 	switch {
-	case slices.Contains(scopes, ScopeAdmin):
+	case admin:
 		return Admin
-	case slices.Contains(scopes, ScopeAct):
+	case act:
 		return Backend
 	}
 	return User

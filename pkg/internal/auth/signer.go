@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"crypto"
 	"crypto/ecdsa"
 	"crypto/elliptic"
@@ -9,6 +10,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
@@ -49,23 +51,34 @@ func ParseSigner(data []byte) (Signer, error) {
 func (s Signer) PrivateJWK() ([]byte, error) { return json.Marshal(s.key) }
 
 // JWKS is the public key set to give the stack.
-func (s Signer) JWKS() (string, error) {
-	set, err := json.Marshal(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{s.key.Public()}})
+func (s Signer) JWKS() (string, error) { return s.JWKSWith("") }
+
+// JWKSWith adds the public key to an inline key set, which may be empty.
+func (s Signer) JWKSWith(other string) (_ string, err error) {
+	var keys []jose.JSONWebKey
+	if other != "" {
+		if keys, err = parseKeys(strings.NewReader(other)); err != nil {
+			return "", fmt.Errorf("LIKES_JWKS is not an inline key set: %w", err)
+		}
+	}
+	set, err := json.Marshal(jose.JSONWebKeySet{Keys: append(keys, s.key.Public())})
 	return string(set), err
 }
 
 // Grant is what a token says. Empty fields are left out.
 type Grant struct {
 	User, Issuer, Audience string
-	Role                   Role
-	Expires                time.Time
+	// UserClaim defaults to sub.
+	UserClaim string
+	Role      Role
+	Expires   time.Time
 }
 
 // Sign makes a token.
 func (s Signer) Sign(g Grant) (string, error) {
 	claims := map[string]any{"exp": g.Expires.Unix()}
 	scope := map[Role]string{Backend: ScopeAct, Admin: ScopeAdmin}[g.Role]
-	for name, value := range map[string]string{"sub": g.User, "iss": g.Issuer, "aud": g.Audience, "scope": scope} {
+	for name, value := range map[string]string{cmp.Or(g.UserClaim, "sub"): g.User, "iss": g.Issuer, "aud": g.Audience, "scope": scope} {
 		if value != "" {
 			claims[name] = value
 		}

@@ -104,6 +104,16 @@ func Defaults() Config {
 // BatchWindow is how long the consumer may gather changes.
 func (c Config) BatchWindow() time.Duration { return time.Duration(c.BatchWindowSeconds) * time.Second }
 
+// RedisTimeout bounds one round trip to Redis.
+func (c Config) RedisTimeout() time.Duration {
+	return time.Duration(c.RedisTimeoutMillis) * time.Millisecond
+}
+
+// AWSTimeout bounds one call to DynamoDB or SQS, with its retries.
+func (c Config) AWSTimeout() time.Duration {
+	return time.Duration(c.AWSTimeoutMillis) * time.Millisecond
+}
+
 // NoLimits turns off the rate limits and the bot rules.
 func (c *Config) NoLimits() {
 	c.UserWritesPerMinute, c.AddressWritesPerMinute, c.BotRules = 0, 0, Off

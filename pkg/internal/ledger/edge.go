@@ -137,12 +137,15 @@ func (d *draft) announce(before, after model.Edge, user model.User) {
 
 	switch {
 	case before.Counted() == "":
-		d.gains = append(d.gains, model.Gain{Ref: after.Ref, At: after.LikedAt, Likes: 1})
+		d.gains = append(d.gains, model.Gain{Ref: after.Ref, At: began(after), Likes: 1})
 	case after.Counted() != "":
 	case e.cause == after.Cause:
 		d.gains = append(d.gains, model.Gain{Ref: after.Ref, At: after.Version, Likes: -1})
 	default:
 		// A like that a job takes away leaves the ranking as if it had never been.
-		d.gains = append(d.gains, model.Gain{Ref: after.Ref, At: before.LikedAt, Likes: -1})
+		d.gains = append(d.gains, model.Gain{Ref: after.Ref, At: began(before), Likes: -1})
 	}
 }
+
+// began keeps a like that was imported without a time out of the ranking.
+func began(e model.Edge) int64 { return min(e.LikedAt, e.Version) }

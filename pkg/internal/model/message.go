@@ -1,6 +1,15 @@
 package model
 
-import "github.com/likes/likes/pkg/like"
+import (
+	"errors"
+	"time"
+	"unicode/utf8"
+
+	"github.com/likes/likes/pkg/like"
+)
+
+// MaxAhead is how far a client's clock may run ahead of the server's.
+const MaxAhead = 5 * time.Second
 
 // Cause says what changed an edge.
 type Cause string
@@ -62,6 +71,14 @@ type Job struct {
 	User   string `json:"user,omitempty"`
 	Reason string `json:"reason,omitempty"`
 	Ref    Ref    `json:"ref,omitzero"`
+}
+
+// CheckReason says why a text cannot be a block's reason, or returns nil.
+func CheckReason(reason string) error {
+	if len(reason) > 1000 || !utf8.ValidString(reason) {
+		return errors.New("reason must be valid UTF-8 of at most 1000 bytes")
+	}
+	return nil
 }
 
 // FilterOrder asks for a Bloom filter of one user's likes.

@@ -1,0 +1,61 @@
+// Package app starts the four Lambda functions, with settings from the environment.
+// None of its functions returns.
+package app
+
+import (
+	"context"
+	"log/slog"
+	"os"
+
+	"github.com/aws/aws-lambda-go/lambda"
+	awsconfig "github.com/aws/aws-sdk-go-v2/config"
+	"github.com/caarlos0/env/v11"
+
+	"github.com/likes/likes/pkg/internal/api"
+	"github.com/likes/likes/pkg/internal/clock"
+	"github.com/likes/likes/pkg/internal/config"
+	"github.com/likes/likes/pkg/internal/connect"
+	"github.com/likes/likes/pkg/internal/gateway"
+	"github.com/likes/likes/pkg/internal/service"
+)
+
+// Like serves the routes that write.
+func Like() { lambda.Start(gateway.Adapt(start().Handler(api.Like))) }
+
+// Query serves the routes that read.
+func Query() { lambda.Start(gateway.Adapt(start().Handler(api.Query))) }
+
+// Consumer stores what is queued.
+func Consumer() { lambda.Start(start().Consumer.Handle) }
+
+// Reconcile runs on a schedule.
+func Reconcile() { lambda.Start(start().Reconciler.Handle) }
+
+func start() *service.Service {
+	log := slog.New(slog.NewJSONHandler(os.Stdout, nil))
+	s, err := fromEnvironment(log)
+	if err != nil {
+		log.Error("the function cannot start", "error", err)
+		os.Exit(1)
+	}
+	return s
+}
+
+func fromEnvironment(log *slog.Logger) (*service.Service, error) {
+	c, err := config.Load(env.ToMap(os.Environ()))
+	if err != nil {
+		return nil, err
+	}
+	redis, err := connect.Redis(c)
+	if err != nil {
+		return nil, err
+	}
+	base, err := awsconfig.LoadDefaultConfig(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	return service.New(service.Parts{
+		Config: c, Clock: clock.System{}, Log: log,
+		Redis: redis, DynamoDB: connect.DynamoDB(base, c.AWSTimeout()), SQS: connect.SQS(base, c.AWSTimeout()),
+	})
+}

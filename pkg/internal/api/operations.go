@@ -1,0 +1,107 @@
+package api
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/queue"
+)
+
+// verifyStep is about how long one request verifies, so that its caller can show progress.
+const verifyStep = 3 * time.Second
+
+func health(call func() error) client.Health {
+	began := time.Now()
+	err := call()
+	return client.Health{OK: err == nil, Millis: float64(time.Since(began).Microseconds()) / 1000}
+}
+
+func (a *API) status(r *request) (any, error) {
+	var status client.Status
+	// A job's step can pass a message on, so no order of reading makes this a snapshot.
+	for _, lane := range a.Lanes {
+		queued, err := lane.Depth(r.ctx)
+		if err != nil {
+			return nil, err
+		}
+		dead, err := lane.Dead.Depth(r.ctx)
+		if err != nil {
+			return nil, err
+		}
+		status.Queued, status.DeadLetters = status.Queued+queued, status.DeadLetters+dead
+		status.Queues = append(status.Queues, client.QueueStatus{Name: lane.Name, Queued: queued, DeadLetters: dead})
+	}
+	status.Redis = health(func() error { return a.Cache.Ping(r.ctx) })
+	status.DynamoDB = health(func() (err error) {
+		status.Reconcile, err = a.Reconciler.Status(r.ctx)
+		return err
+	})
+	return status, nil
+}
+
+func (a *API) inspect(r *request) (any, error) {
+	ref, err := r.ref()
+	if err != nil {
+		return nil, err
+	}
+	return a.Reconciler.Inspect(r.ctx, ref)
+}
+
+// verify keeps no state: the pass travels with its caller.
+func (a *API) verify(r *request) (any, error) {
+	var step client.VerifyStep
+	if err := r.body(maxBodyBytes, &step); err != nil {
+		return nil, err
+	}
+	l, pass := list{"verify"}, a.Reconciler.NewPass()
+	if step.State == "" {
+		r.audit("verify")
+	} else if state, err := l.open(step.State); err != nil || json.Unmarshal([]byte(state), pass) != nil || pass.Check() != nil {
+		return nil, badRequest("state is damaged; start again without it")
+	}
+	deadline, _ := r.ctx.Deadline()
+	report, err := a.Reconciler.Verify(r.ctx, pass, time.Until(deadline)-verifyStep)
+	if err != nil || report.Done {
+		return client.VerifyStep{Report: report}, err
+	}
+	state, err := json.Marshal(pass)
+	return client.VerifyStep{State: l.seal(string(state)), Report: report}, err
+}
+
+func lettersOf(lane queue.Lane, deliveries []queue.Delivery) []client.DeadLetter {
+	return convert(deliveries, func(d queue.Delivery) client.DeadLetter {
+		body := []rune(d.Body)
+		return client.DeadLetter{ID: d.ID, Queue: lane.Name, Cause: d.Cause, Body: string(body[:min(len(body), 500)])}
+	})
+}
+
+func (a *API) deadLetters(r *request) (any, error) {
+	limit, err := r.limit()
+	answer := client.DeadLetters{Letters: []client.DeadLetter{}}
+	for _, lane := range a.Lanes {
+		if err == nil {
+			var letters []queue.Delivery
+			letters, err = lane.DeadLetters(r.ctx, limit-len(answer.Letters))
+			answer.Letters = append(answer.Letters, lettersOf(lane, letters)...)
+		}
+	}
+	return answer, err
+}
+
+func (a *API) redrive(r *request) (any, error) {
+	limit, err := r.limit()
+	if err != nil {
+		return nil, err
+	}
+	answer := client.Redriven{Sent: []client.DeadLetter{}, Kept: []client.DeadLetter{}}
+	defer func() { r.audit("redrive", "sent", len(answer.Sent)) }()
+	for _, lane := range a.Lanes {
+		sent, kept, err := lane.Redrive(r.ctx, limit-len(answer.Sent)-len(answer.Kept))
+		if err != nil {
+			return nil, err
+		}
+		answer.Sent, answer.Kept = append(answer.Sent, lettersOf(lane, sent)...), append(answer.Kept, lettersOf(lane, kept)...)
+	}
+	return answer, nil
+}

@@ -1,0 +1,65 @@
+package api
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+
+	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/auth"
+	"github.com/likes/likes/pkg/internal/store"
+	"github.com/likes/likes/pkg/internal/telemetry"
+	"github.com/likes/likes/pkg/internal/writer"
+)
+
+var errInternal = errors.New("internal error")
+
+// refusal is an error whose text is meant for the caller.
+type refusal struct {
+	status int
+	detail string
+}
+
+func (r refusal) Error() string { return r.detail }
+
+func refuse(status int, format string, args ...any) error {
+	return refusal{status, fmt.Sprintf(format, args...)}
+}
+
+func badRequest(format string, args ...any) error {
+	return refuse(http.StatusBadRequest, format, args...)
+}
+
+// problemOf maps every error to a status. A dependency's own words go to the log only.
+func problemOf(r *request, route Route, err error) client.Problem {
+	status, detail := http.StatusServiceUnavailable, err.Error()
+	refused, isRefusal := errors.AsType[refusal](err)
+	limited, isLimited := errors.AsType[writer.Limited](err)
+	switch {
+	case isRefusal:
+		status = refused.status
+	case isLimited:
+		status = http.StatusTooManyRequests
+		r.header.Set("Retry-After", strconv.Itoa(int(limited.Wait.Seconds())))
+	case errors.Is(err, writer.ErrBlocked):
+		status = http.StatusForbidden
+	case errors.Is(err, auth.ErrKeysUnavailable):
+	case errors.Is(err, errInternal), errors.Is(err, store.ErrBadRow):
+		status, detail = http.StatusInternalServerError, "the service failed; its log has the cause under this answer's X-Request-Id"
+	case route.Function == Like:
+		detail = "the queue did not confirm the request; it is safe to send it again"
+	default:
+		detail = "the store that holds the answer is unavailable; try again"
+	}
+	switch status {
+	case http.StatusUnauthorized:
+		r.header.Set("WWW-Authenticate", "Bearer")
+	case http.StatusServiceUnavailable:
+		r.header.Set("Retry-After", "2")
+	}
+	if status >= http.StatusInternalServerError {
+		telemetry.Log(r.ctx).Error("request failed", "error", err)
+	}
+	return client.Problem{Title: http.StatusText(status), Status: status, Detail: detail}
+}

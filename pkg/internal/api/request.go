@@ -1,0 +1,119 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/likes/likes/pkg/internal/auth"
+	"github.com/likes/likes/pkg/internal/model"
+	"github.com/likes/likes/pkg/like"
+)
+
+const (
+	defaultLimit = 20
+	maxLimit     = 100
+	// maxBodyBytes holds a full feed of the longest ids with every character escaped.
+	maxBodyBytes = 256 << 10
+)
+
+// request is one call, and what is known of it so far.
+type request struct {
+	ctx  context.Context
+	http *http.Request
+	// header is the answer's.
+	header http.Header
+	query  url.Values
+	caller auth.Caller
+	// user is who the caller acts as, if anyone.
+	user string
+	kind string
+}
+
+func (r *request) parseQuery() (err error) {
+	// A semicolon is part of an id, as it is to the gateway.
+	if r.query, err = url.ParseQuery(strings.ReplaceAll(r.http.URL.RawQuery, ";", "%3B")); err != nil {
+		return badRequest("the query string is malformed: %.200s", err)
+	}
+	for _, name := range []string{"user", "author", "reaction", "at", "limit", "cursor", "window", "reason"} {
+		if err := r.once(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *request) once(name string) error {
+	if n := len(r.query[name]); n > 1 {
+		return badRequest("%s is given %d times; this route takes one", name, n)
+	}
+	return nil
+}
+
+func checkID(name, id string) error {
+	if err := like.CheckID(id); err != nil {
+		return badRequest("%s %s", name, err)
+	}
+	return nil
+}
+
+func (r *request) id(name string) (string, error) {
+	if err := r.once(name); err != nil {
+		return "", err
+	}
+	return r.query.Get(name), checkID(name, r.query.Get(name))
+}
+
+func (r *request) ref() (model.Ref, error) {
+	item, err := r.id("item")
+	return model.Ref{Type: r.kind, Item: item}, err
+}
+
+func (r *request) limit() (int, error) {
+	if !r.query.Has("limit") {
+		return defaultLimit, nil
+	}
+	limit, err := strconv.Atoi(r.query.Get("limit"))
+	if err != nil || limit < 1 || limit > maxLimit {
+		return 0, badRequest("limit %.32q is not a whole number from 1 to %d", r.query.Get("limit"), maxLimit)
+	}
+	return limit, nil
+}
+
+// page reads the limit and the cursor of one list.
+func (r *request) page(l list) (before model.Position, limit int, err error) {
+	if limit, err = r.limit(); err != nil {
+		return "", 0, err
+	}
+	before, err = l.position(r.query.Get("cursor"))
+	return before, limit, err
+}
+
+func (r *request) body(maxBytes int64, out any) error {
+	data, err := io.ReadAll(io.LimitReader(r.http.Body, maxBytes+1))
+	switch {
+	case err != nil:
+		return badRequest("the body could not be read")
+	case int64(len(data)) > maxBytes:
+		return refuse(http.StatusRequestEntityTooLarge, "the body is larger than %d bytes", maxBytes)
+	case len(bytes.TrimSpace(data)) == 0:
+		return badRequest("the body is empty; it must be a JSON object")
+	case !utf8.Valid(data):
+		// The decoder would turn every such byte into one character, and so merge different ids.
+		return badRequest("the body is not valid UTF-8")
+	}
+	err = json.Unmarshal(data, out)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return badRequest("%s cannot be a JSON %.32s", strings.TrimSuffix("the body's "+wrong.Field, "'s "), wrong.Value)
+	} else if err != nil {
+		return badRequest("the body is not valid JSON: %.200s", err)
+	}
+	return nil
+}

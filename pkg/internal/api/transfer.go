@@ -1,0 +1,46 @@
+package api
+
+import (
+	"encoding/json"
+
+	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/transfer"
+)
+
+func (a *API) importRows(r *request) (any, error) {
+	var body struct {
+		Likes []json.RawMessage `json:"likes"`
+	}
+	switch err := r.body(client.MaxImportBytes, &body); {
+	case err != nil:
+		return nil, err
+	case body.Likes == nil:
+		return nil, badRequest("the body has no likes")
+	case len(body.Likes) > client.MaxImportRows:
+		return nil, badRequest("the body has %d rows; the limit is %d", len(body.Likes), client.MaxImportRows)
+	}
+	imported, err := a.Transfer.Import(r.ctx, body.Likes)
+	r.audit("import", "queued", imported.Queued, "refused", len(imported.Refused))
+	return imported, err
+}
+
+func (a *API) export(r *request) (any, error) {
+	user := r.query.Get("user")
+	l := list{"export", user}
+	sealed, err := l.open(r.query.Get("cursor"))
+	if err != nil {
+		return nil, err
+	}
+	var place transfer.Place
+	if sealed == "" {
+		r.audit("export", "user", user)
+	} else if json.Unmarshal([]byte(sealed), &place) != nil || place.Stage < 0 {
+		return nil, errCursor
+	}
+	rows, next, err := a.Transfer.Export(r.ctx, user, place)
+	if err != nil || next == nil {
+		return client.ExportPage{Rows: rows}, err
+	}
+	text, err := json.Marshal(next)
+	return client.ExportPage{Rows: rows, Next: l.seal(string(text))}, err
+}
