@@ -1,0 +1,88 @@
+// Package cli is the likes command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+type commands struct {
+	Dev     devCommand     `cmd:"" group:"Try" help:"Run the whole service, with a demo page, in this process."`
+	Keygen  keygenCommand  `cmd:"" group:"Try" help:"Make a signing key, and print its public key set."`
+	Token   tokenCommand   `cmd:"" group:"Try" help:"Print a bearer token."`
+	Bench   benchCommand   `cmd:"" group:"Try" help:"Measure speed and cost, and check the counts."`
+	Trigger triggerCommand `cmd:"" group:"Try" help:"Make the tables and queues in LocalStack, and feed the consumer under sam local."`
+
+	Import importCommand `cmd:"" group:"Move" help:"Queue the likes in a CSV or JSON Lines file."`
+	Export exportCommand `cmd:"" group:"Move" help:"Write everything, or one user's data, as JSON Lines."`
+
+	Status  statusCommand  `cmd:"" group:"Operate" help:"Show the stack's health."`
+	Inspect inspectCommand `cmd:"" group:"Operate" help:"Set an item's cached count beside its stored one."`
+	Verify  verifyCommand  `cmd:"" group:"Operate" help:"Check every counter, and change nothing."`
+	Redrive redriveCommand `cmd:"" group:"Operate" help:"List the dead letters with their causes, and send them back."`
+	Block   blockCommand   `cmd:"" group:"Operate" help:"Refuse users' likes, and hide those they have."`
+	Unblock unblockCommand `cmd:"" group:"Operate" help:"Restore users and their likes."`
+	Erase   eraseCommand   `cmd:"" group:"Operate" help:"Remove users' likes and authorship for good."`
+
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// console is a command's streams. Results go to out; progress and causes go to err.
+type console struct {
+	ctx      context.Context
+	in       io.Reader
+	out, err io.Writer
+}
+
+func (c *console) printf(format string, args ...any) { _, _ = fmt.Fprintf(c.out, format+"\n", args...) }
+func (c *console) notef(format string, args ...any)  { _, _ = fmt.Fprintf(c.err, format+"\n", args...) }
+
+// errReported fails a command that has already said why.
+var errReported = errors.New("reported")
+
+// Main runs the command that os.Args names, and returns its exit status:
+// 0 for success, 1 for a failure and 2 for a wrong command line.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	return run(&console{ctx, os.Stdin, os.Stdout, os.Stderr}, os.Args[1:])
+}
+
+func run(c *console, args []string) int {
+	version := "unknown"
+	if build, ok := debug.ReadBuildInfo(); ok {
+		version = build.Main.Version
+	}
+	helped := false
+	parser := kong.Must(&commands{}, kong.Name("likes"), kong.Description("The like button's back end."),
+		kong.Writers(c.out, c.err), kong.Exit(func(int) { helped = true }), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Vars{"version": version, "devAddr": devAddr, "keyFile": keyFile})
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	parsed, err := parser.Parse(args)
+	switch {
+	case helped:
+		return 0
+	case err != nil:
+		c.notef("likes: %v (see likes --help)", err)
+		return 2
+	}
+	if err = parsed.Run(c); err == nil {
+		return 0
+	}
+	if !errors.Is(err, errReported) {
+		c.notef("likes: %v", err)
+	}
+	return 1
+}

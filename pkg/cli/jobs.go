@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/like"
+)
+
+// users is a command that starts one job per user.
+type users struct {
+	Users  []string `arg:"" optional:"" sep:"none" help:"The users' ids."`
+	File   string   `help:"A file with one id per line; - reads standard input."`
+	NoWait bool     `help:"Queue the jobs, and do not wait for them."`
+	target
+}
+
+type (
+	unblockCommand struct{ users }
+	eraseCommand   struct{ users }
+	blockCommand   struct {
+		users
+		Reason string `help:"Why; the list of blocks shows it."`
+	}
+)
+
+func (b blockCommand) Run(c *console) error {
+	return b.run(c, "blocked", func(admin *client.Client, ctx context.Context, user string) (string, error) {
+		return admin.Block(ctx, user, b.Reason)
+	})
+}
+
+func (u unblockCommand) Run(c *console) error { return u.run(c, "unblocked", (*client.Client).Unblock) }
+func (e eraseCommand) Run(c *console) error   { return e.run(c, "erased", (*client.Client).Erase) }
+
+func (u users) run(c *console, done string, start func(*client.Client, context.Context, string) (string, error)) error {
+	ids, err := u.ids(c)
+	if err != nil {
+		return err
+	}
+	admin, err := u.admin(c.ctx)
+	if err != nil {
+		return err
+	}
+	jobs := make([]string, len(ids))
+	bar := c.progress(int64(len(ids)), "queuing")
+	for i, id := range ids {
+		if jobs[i], err = start(admin, c.ctx, id); err != nil {
+			return fmt.Errorf("%q, after %d were queued: %w", id, i, err)
+		}
+		_ = bar.Add(1)
+	}
+	for i, id := range ids {
+		if u.NoWait {
+			c.printf("queued %q as job %s", id, jobs[i])
+			continue
+		}
+		bar := c.progress(-1, fmt.Sprintf("user %d of %d, rows swept", i+1, len(ids)))
+		job, err := admin.Wait(c.ctx, jobs[i], func(job client.Job) { _ = bar.Set64(job.Swept) })
+		if _ = bar.Finish(); err != nil {
+			return fmt.Errorf("every job is queued and goes on, but job %s could not be followed: %w", jobs[i], err)
+		}
+		c.printf("%s %q: %d rows swept", done, id, job.Swept)
+	}
+	return nil
+}
+
+// ids checks them all before any job starts, as an erasure cannot be undone.
+func (u users) ids(c *console) ([]string, error) {
+	var problems []error
+	ids := u.Users
+	for _, id := range ids {
+		if err := like.CheckID(id); err != nil {
+			problems = append(problems, fmt.Errorf("user %.64q %w", id, err))
+		}
+	}
+	var source io.Reader = strings.NewReader("")
+	if u.File == "-" {
+		source = c.in
+	} else if u.File != "" {
+		file, err := os.Open(u.File)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		source = file
+	}
+	lines := bufio.NewScanner(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
+	for number := 1; lines.Scan(); number++ {
+		id := lines.Text()
+		switch err := like.CheckID(id); {
+		case strings.TrimSpace(id) == "":
+		case err != nil:
+			problems = append(problems, fmt.Errorf("line %d: %.64q %w", number, id, err))
+		case strings.TrimSpace(id) != id, len(id) > 1 && id[0] == '"' && id[len(id)-1] == '"':
+			problems = append(problems, fmt.Errorf("line %d: %q has spaces or quotes around it; if they are part of the id, give it as an argument", number, id))
+		default:
+			ids = append(ids, id)
+		}
+	}
+	if len(ids) == 0 && len(problems) == 0 {
+		problems = append(problems, errors.New("name at least one user, as an argument or with --file"))
+	}
+	return ids, errors.Join(append(problems, lines.Err())...)
+}

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/likes/likes/pkg/client"
+)
+
+type statusCommand struct {
+	JSON bool `help:"Print the answer as JSON."`
+	target
+}
+
+func (statusCommand) Help() string { return "It exits 1 if a store is down or there are dead letters." }
+
+func (s statusCommand) Run(c *console) error {
+	admin, err := s.admin(c.ctx)
+	if err != nil {
+		return err
+	}
+	admin.Attempts = 2
+	status, err := admin.Status(c.ctx)
+	if err != nil {
+		return err
+	}
+	if s.JSON {
+		err = json.NewEncoder(c.out).Encode(status)
+	} else {
+		printStatus(c, status)
+	}
+	if err == nil && (!status.Redis.OK || !status.DynamoDB.OK || status.DeadLetters > 0) {
+		return errReported
+	}
+	return err
+}
+
+func printStatus(c *console, status client.Status) {
+	health := func(h client.Health, ifDown string) string {
+		if !h.OK {
+			return "DOWN: " + ifDown
+		}
+		return fmt.Sprintf("ok, %.1f ms", h.Millis)
+	}
+	c.printf("Redis       %s", health(status.Redis, "writes get 202 and reads go to DynamoDB"))
+	c.printf("DynamoDB    %s", health(status.DynamoDB, "writes wait in the queue"))
+	for _, q := range status.Queues {
+		c.printf("%-11s %d queued, %d dead letters", q.Name+" queue", q.Queued, q.DeadLetters)
+	}
+	if r := status.Reconcile; status.DynamoDB.OK {
+		pass := ago(r.LastPass)
+		if !r.LastPass.IsZero() {
+			pass += fmt.Sprintf(" (%d found, %d repaired)", r.Found, r.Repaired)
+		}
+		if r.InProgress {
+			pass += "; one is under way"
+		}
+		c.printf("Reconcile   last run %s; last full pass %s", ago(r.LastRun), pass)
+	}
+	if status.DeadLetters > 0 {
+		c.printf("likes redrive --dry-run shows why each letter died.")
+	}
+}
+
+func ago(t time.Time) string {
+	if t.IsZero() {
+		return "never"
+	}
+	return time.Since(t).Round(time.Second).String() + " ago"
+}
+
+type inspectCommand struct {
+	Type string `arg:"" help:"The item's type."`
+	Item string `arg:"" help:"The item's id."`
+	target
+}
+
+func (i inspectCommand) Run(c *console) error {
+	admin, err := i.admin(c.ctx)
+	if err != nil {
+		return err
+	}
+	found, err := admin.Inspect(c.ctx, client.Ref{Type: i.Type, Item: i.Item})
+	if err != nil {
+		return err
+	}
+	if found.Cached == nil {
+		c.printf("Cached   no")
+	} else {
+		c.printf("Cached   %d", *found.Cached)
+	}
+	c.printf("Pending  %d\nStored   %d\nHidden   %d\nShards   %d\nAuthor   %q", found.Pending, found.Stored, found.Hidden, found.Shards, found.Author)
+	return nil
+}

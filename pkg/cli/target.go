@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/likes/likes/pkg/client"
+)
+
+const (
+	devAddr = "127.0.0.1:8080"
+	// attempts ride out an outage of about half a minute.
+	attempts = 9
+)
+
+// target is the stack that a command talks to.
+type target struct {
+	URL   string `env:"LIKES_URL" default:"http://${devAddr}" help:"The stack's address."`
+	Token string `env:"LIKES_TOKEN" placeholder:"JWT" help:"An admin's token. Against likes dev it is not needed."`
+}
+
+func (t target) admin(ctx context.Context) (*client.Client, error) {
+	if address, err := url.Parse(t.URL); err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return nil, fmt.Errorf("--url %q is not an http:// or https:// address", t.URL)
+	}
+	admin := client.New(t.URL, strings.TrimSpace(t.Token))
+	admin.Attempts = attempts
+	var err error
+	if admin.Token == "" {
+		admin.Token, err = devToken(ctx, t.URL, url.Values{"user": {"likes-command"}, "admin": {"1"}})
+	}
+	return admin, err
+}
+
+func devToken(ctx context.Context, base string, query url.Values) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimRight(base, "/")+"/dev/token?"+query.Encode(), nil)
+	if err != nil {
+		return "", err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return "", fmt.Errorf("nothing answers at %s; start likes dev, or give --url and --token: %w", base, err)
+	}
+	defer response.Body.Close()
+	var answer struct{ Token string }
+	if json.NewDecoder(response.Body).Decode(&answer) != nil || answer.Token == "" {
+		return "", fmt.Errorf("%s is not likes dev, so it needs --token (likes token --admin makes one)", base)
+	}
+	return answer.Token, nil
+}
