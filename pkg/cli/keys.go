@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -45,8 +46,9 @@ func (k keygenCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	c.notef("Keep %s secret. Give the stack this public key set as its Jwks parameter:", k.Key)
+	c.notef("Keep %s secret. Its public key set is:", k.Key)
 	c.printf("%s", set)
+	c.notef("For sam deploy, give the same as the Jwks parameter without quotes:\nbase64:%s", base64.StdEncoding.EncodeToString([]byte(set)))
 	return nil
 }
 

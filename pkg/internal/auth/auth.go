@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/go-jose/go-jose/v4"
 	"github.com/go-jose/go-jose/v4/jwt"
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/likes/likes/pkg/internal/clock"
 	"github.com/likes/likes/pkg/internal/config"
@@ -31,6 +33,9 @@ const (
 	maxTokenBytes = 8192
 	// startLeeway allows for a signer whose clock is ahead. Expiry gets none.
 	startLeeway = time.Minute
+	// verdictLife is how long a token outlives the withdrawal of its key.
+	verdictLife  = time.Minute
+	verdictsKept = 10_000
 )
 
 // Role is what a caller may do. Each includes those before it.
@@ -50,6 +55,7 @@ type Caller struct {
 	User string
 	// Subject is the token's sub or client_id, for a caller who is no user.
 	Subject string
+	expires time.Time
 }
 
 // Name is who the log says asked.
@@ -60,12 +66,21 @@ type Verifier struct {
 	keys                        *keySource
 	issuer, audience, userClaim string
 	clock                       clock.Clock
+	verified                    *lru.Cache[[sha256.Size]byte, verdict]
+}
+
+// verdict spares a token's next requests the check of its signature, which costs more than the rest of a like.
+type verdict struct {
+	caller Caller
+	until  time.Time
 }
 
 // NewVerifier makes no call; keys at a URL are fetched on first use.
 func NewVerifier(c config.Config, clk clock.Clock) (*Verifier, error) {
 	keys, err := newKeySource(c.JWKS, clk)
-	return &Verifier{keys, c.Issuer, c.Audience, c.UserClaim, clk}, err
+	// The only error is for a size below 1.
+	verified, _ := lru.New[[sha256.Size]byte, verdict](verdictsKept)
+	return &Verifier{keys, c.Issuer, c.Audience, c.UserClaim, clk, verified}, err
 }
 
 var algorithms = []jose.SignatureAlgorithm{jose.RS256, jose.ES256, jose.EdDSA}
@@ -76,6 +91,18 @@ func (v *Verifier) Verify(ctx context.Context, token string) (Caller, error) {
 	if len(token) > maxTokenBytes {
 		return Caller{}, fmt.Errorf("the token is longer than %d bytes", maxTokenBytes)
 	}
+	digest, now := sha256.Sum256([]byte(token)), v.clock.Now()
+	if known, ok := v.verified.Get(digest); ok && now.Before(known.until) {
+		return known.caller, nil
+	}
+	caller, err := v.check(ctx, token)
+	if err == nil {
+		v.verified.Add(digest, verdict{caller, now.Add(min(verdictLife, caller.expires.Sub(now)))})
+	}
+	return caller, err
+}
+
+func (v *Verifier) check(ctx context.Context, token string) (Caller, error) {
 	signed, err := jose.ParseSignedCompact(token, algorithms)
 	if _, wrong := errors.AsType[*jose.ErrUnexpectedSignatureAlgorithm](err); wrong {
 		return Caller{}, errors.New("the token is not signed with RS256, ES256 or EdDSA")
@@ -123,7 +150,7 @@ func (v *Verifier) caller(payload []byte) (Caller, error) {
 		return Caller{}, errors.New("the token has the wrong audience (aud)")
 	}
 
-	caller := Caller{Role: roleOf(strings.Fields(strings.Join(scopes, " ")))}
+	caller := Caller{Role: roleOf(strings.Fields(strings.Join(scopes, " "))), expires: expiry.Time()}
 	// A subject that is no string is only left out of the log.
 	_ = json.Unmarshal(claims["client_id"], &caller.Subject)
 	_ = json.Unmarshal(claims["sub"], &caller.Subject)

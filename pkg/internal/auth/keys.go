@@ -2,6 +2,7 @@ package auth
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -46,11 +47,19 @@ func newKeySource(setting string, clk clock.Clock) (*keySource, error) {
 	case strings.HasPrefix(setting, "https://"), strings.HasPrefix(setting, "http://"):
 		source.url = setting
 	default:
-		if source.keys, err = parseKeys(strings.NewReader(setting)); err != nil {
+		if source.keys, err = parseKeys(inline(setting)); err != nil {
 			return nil, fmt.Errorf("LIKES_JWKS is neither a URL nor a usable key set: %w", err)
 		}
 	}
 	return source, nil
+}
+
+// inline reads a key set as it is or after "base64:", a form without quotes for a shell or samconfig.toml to break.
+func inline(setting string) io.Reader {
+	if encoded, ok := strings.CutPrefix(setting, "base64:"); ok {
+		return base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded))
+	}
+	return strings.NewReader(setting)
 }
 
 // parseKeys passes over keys of kinds that cannot sign a token here, as RFC 7517 asks.

@@ -10,7 +10,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
@@ -57,7 +56,7 @@ func (s Signer) JWKS() (string, error) { return s.JWKSWith("") }
 func (s Signer) JWKSWith(other string) (_ string, err error) {
 	var keys []jose.JSONWebKey
 	if other != "" {
-		if keys, err = parseKeys(strings.NewReader(other)); err != nil {
+		if keys, err = parseKeys(inline(other)); err != nil {
 			return "", fmt.Errorf("LIKES_JWKS is not an inline key set: %w", err)
 		}
 	}

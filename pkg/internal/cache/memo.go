@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// indexLag is how long after a change a global index is not trusted to show it.
-	indexLag = 5 * time.Second
+	// IndexLag is how long after a change a global index is not trusted to show it.
+	IndexLag = 5 * time.Second
 	// unsureLife is the life of a memo computed within that time.
 	unsureLife = time.Second
 )
@@ -41,8 +41,8 @@ func (c *Cache) Received(list model.ListKey) Memo[int64] { return Memo[int64]{c,
 func (m Memo[T]) Read(b *Batch, out **T) {
 	b.command(func(cmd *redis.Cmd) error {
 		text, err := cmd.Text()
-		if until, body, _ := strings.Cut(text, ":"); strings.HasPrefix(until, "v") && b.now < integer(until[1:]) {
-			if value := new(T); json.Unmarshal([]byte(body), value) == nil {
+		if parts := strings.SplitN(text, ":", 3); len(parts) == 3 && b.now < integer(parts[1]) {
+			if value := new(T); json.Unmarshal([]byte(parts[2]), value) == nil {
 				*out = value
 			}
 		}
@@ -55,7 +55,7 @@ func (m Memo[T]) Read(b *Batch, out **T) {
 func (m Memo[T]) Compute(ctx context.Context, load func() (T, error)) (T, error) {
 	var token string
 	claim := m.cache.Batch()
-	claim.eval(claim.scripts.memoClaim, []string{m.key}, []any{claim.now, claim.nonce}, func(cmd *redis.Cmd) (err error) {
+	claim.eval(claim.scripts.memoClaim, []string{m.key}, []any{claim.nonce}, func(cmd *redis.Cmd) (err error) {
 		token, err = cmd.Text()
 		return err
 	})
@@ -69,12 +69,13 @@ func (m Memo[T]) Compute(ctx context.Context, load func() (T, error)) (T, error)
 		return value, err
 	}
 	life := MaxAge.Milliseconds()
-	if strings.HasPrefix(token, "t1") {
+	changed, _, _ := strings.Cut(strings.TrimPrefix(token, "t"), ":")
+	if claim.now < integer(changed)+IndexLag.Milliseconds() {
 		life = unsureLife.Milliseconds()
 	}
 	fill := m.cache.Batch()
-	memo := "v" + strconv.FormatInt(claim.now+life, 10) + ":" + string(body)
-	fill.eval(fill.scripts.memoFill, []string{m.key}, []any{token, memo, life}, nil)
+	memo := "v" + changed + ":" + strconv.FormatInt(claim.now+life, 10) + ":" + string(body)
+	fill.eval(fill.scripts.memoFill, []string{m.key}, []any{token, memo, max(life, IndexLag.Milliseconds())}, nil)
 	_ = fill.Run(ctx)
 	return value, nil
 }
@@ -97,5 +98,5 @@ func (b *Batch) Drop(memos Memos) {
 
 // changed drops a memo, and with it the token of anyone who is computing it.
 func (b *Batch) changed(key string) {
-	b.command(nil, "set", key, "c"+strconv.FormatInt(b.now, 10), "px", indexLag.Milliseconds())
+	b.command(nil, "set", key, "c"+strconv.FormatInt(b.now, 10), "px", IndexLag.Milliseconds())
 }

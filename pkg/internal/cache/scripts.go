@@ -42,7 +42,7 @@ func constants(b Bounds) map[string]int64 {
 		// One reader refills an item this early, while the others still use it.
 		"REFILL_EARLY_MS":  3_000,
 		"LEASE_MS":         1_000,
-		"INDEX_LAG_MS":     indexLag.Milliseconds(),
+		"INDEX_LAG_MS":     IndexLag.Milliseconds(),
 		"FILTER_PROBES":    filterProbes,
 		"FILTER_MAX_LIKES": FilterMaxLikes,
 		"FILTER_RETRY_MS":  600_000,

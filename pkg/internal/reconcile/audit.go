@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/cache"
 	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/internal/store"
 )
@@ -26,6 +27,7 @@ const (
 // the revision that it was shown for.
 func (r *run) auditShard(ctx context.Context, p *Pass, before model.Shard) (wrong bool, err error) {
 	for range auditTries {
+		readAt := r.Clock.Now()
 		recount, err := r.recountShard(ctx, before.ShardKey)
 		if err != nil || agrees(recount, before.Tally) {
 			return false, err
@@ -34,7 +36,12 @@ func (r *run) auditShard(ctx context.Context, p *Pass, before model.Shard) (wron
 		if err != nil || agrees(recount, shard.Tally) {
 			return false, err
 		}
-		if recount.Checksum == shard.Checksum || shard.Rev == before.Rev && r.indexCaughtUp(p, shard, recount) {
+		still, pause := readAt.Sub(model.Time(shard.UpdatedAt)), retryPause
+		confirmed := shard.Rev == before.Rev && scansAgree(p, shard, recount)
+		if confirmed {
+			pause = max(pause, cache.IndexLag-still)
+		}
+		if recount.Checksum == shard.Checksum || shard.Rev == before.Rev && still >= stillness || confirmed && still >= cache.IndexLag {
 			if !r.report.ReportOnly {
 				err = r.RepairShard(ctx, shard, recount)
 			}
@@ -49,7 +56,7 @@ func (r *run) auditShard(ctx context.Context, p *Pass, before model.Shard) (wron
 		if before = shard; recount.Counts.Total() > recountPage {
 			break
 		}
-		if err := r.Clock.Sleep(ctx, retryPause); err != nil {
+		if err := r.Clock.Sleep(ctx, pause); err != nil {
 			return false, err
 		}
 	}
@@ -59,12 +66,11 @@ func (r *run) auditShard(ctx context.Context, p *Pass, before model.Shard) (wron
 
 func agrees(a, b model.Tally) bool { return a.Checksum == b.Checksum && a.SameCounts(b) }
 
-// indexCaughtUp is true of a shard that has long been still, or that has been still since before
-// the pass began and is off by just what the pass's consistent scans found.
-func (r *run) indexCaughtUp(p *Pass, shard model.Shard, recount model.Tally) bool {
+// scansAgree is true of a shard that has been still since before the pass began,
+// and is off by just what the pass's consistent scans found.
+func scansAgree(p *Pass, shard model.Shard, recount model.Tally) bool {
 	stored, counted := shardTerm(shard.ShardKey, shard.Tally), shardTerm(shard.ShardKey, recount)
-	scansAgree := counted.sum != stored.sum && counted.sum-stored.sum == p.Sketch.at(stored.bucket)
-	return !r.changedWithin(shard.UpdatedAt, stillness) || shard.UpdatedAt < p.Began-clockSkew.Microseconds() && scansAgree
+	return shard.UpdatedAt < p.Began-clockSkew.Microseconds() && counted.sum != stored.sum && counted.sum-stored.sum == p.Sketch.at(stored.bucket)
 }
 
 func (r *run) recountShard(ctx context.Context, key model.ShardKey) (model.Tally, error) {

@@ -5,16 +5,21 @@ import "errors"
 // Set is one of each store.
 type Set struct{ Redis, DynamoDB, SQS Server }
 
-// Start starts the reference servers, or the embedded ones. SQS is embedded in both.
-func Start(reference bool) (Set, error) {
+// Reference picks the stores that are reference servers. SQS has none, and is always embedded.
+type Reference struct{ Redis, DynamoDB bool }
+
+// Start starts one of each store.
+func Start(reference Reference) (Set, error) {
 	set := Set{SQS: EmbeddedAWS()}
+	set.DynamoDB.URL = set.SQS.URL
 	var redisErr, dynamoErr error
-	if reference {
+	if reference.Redis {
 		set.Redis, redisErr = ReferenceRedis("")
-		set.DynamoDB, dynamoErr = ReferenceDynamoDB()
 	} else {
 		set.Redis, redisErr = EmbeddedRedis()
-		set.DynamoDB.URL = set.SQS.URL
+	}
+	if reference.DynamoDB {
+		set.DynamoDB, dynamoErr = ReferenceDynamoDB()
 	}
 	err := errors.Join(redisErr, dynamoErr)
 	if err != nil {

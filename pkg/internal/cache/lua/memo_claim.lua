@@ -1,12 +1,10 @@
--- Places a token on a memo that is about to be computed. A memo is "v<until>:<value>",
--- "t<token>" while it is computed, or "c<time>" just after what it describes changed.
+-- Places a token on a memo that is about to be computed. A memo's key holds "c<changed>" just after what it
+-- describes changed, "t<changed>:<nonce>" while it is computed, and then "v<changed>:<until>:<value>".
 -- KEYS[1] the memo
--- ARGV[1] now in ms, ARGV[2] a nonce
--- Returns the token; it starts with "t1" if the change was recent.
-local now, nonce = tonumber(ARGV[1]), ARGV[2]
+-- ARGV[1] a nonce
+-- Returns the token.
 local held = redis.call('GET', KEYS[1]) or ''
 if string.sub(held, 1, 1) == 't' then return held end
-local changedAt = tonumber(string.match(held, '^c(%d+)$') or 0)
-local token = (now < changedAt + INDEX_LAG_MS and 't1' or 't0') .. nonce
+local token = 't' .. (string.match(held, '^[cv](%d+)') or '0') .. ':' .. ARGV[1]
 redis.call('SET', KEYS[1], token, 'PX', INDEX_LAG_MS)
 return token

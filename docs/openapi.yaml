@@ -1,0 +1,679 @@
+openapi: 3.0.3
+info:
+  title: Likes
+  version: "1"
+  license: {name: Apache-2.0}
+  description: |
+    Ids (item, user, author) are opaque UTF-8 strings of 1 to 256 bytes without control characters,
+    compared byte for byte. Every request is safe to repeat.
+
+    A bearer token is a JWT signed with RS256, ES256 or EdDSA, with an expiry. A bad one gets 401
+    on every route. There are three kinds of caller:
+
+    - **user**: the token's `sub` (the claim is a setting) is the user.
+    - **backend**: `scope` holds `likes/act`. It may add `user=` to act as anyone, and name authors.
+      The address limit does not apply to it.
+    - **admin**: `scope` holds `likes/admin`. It may use every route, with no limits.
+
+    Anonymous answers may be cached for a second; all others are `private, no-store`.
+    Every answer has `X-Request-Id`, which finds it in the logs.
+servers:
+  - url: /
+security:
+  - bearer: []
+paths:
+  /v1/likes/{type}:
+    put:
+      operationId: like
+      summary: Like an item, or change the reaction (user)
+      description: >-
+        A repeat, or a change of reaction, keeps `liked_at`. A blocked user gets 403.
+      parameters:
+        - $ref: "#/components/parameters/type"
+        - $ref: "#/components/parameters/item"
+        - {name: reaction, in: query, description: "One of the configured reactions; the first by default.", schema: {type: string}}
+        - $ref: "#/components/parameters/at"
+        - {name: author, in: query, description: "Names the author if the item has none (backend).", schema: {$ref: "#/components/schemas/Id"}}
+        - $ref: "#/components/parameters/user"
+      responses:
+        "200":
+          description: Queued and shown.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}
+        "202":
+          description: Queued, but the earlier state could not be known.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Queued"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+    delete:
+      operationId: unlike
+      summary: Withdraw a like (user)
+      parameters:
+        - $ref: "#/components/parameters/type"
+        - $ref: "#/components/parameters/item"
+        - $ref: "#/components/parameters/at"
+        - $ref: "#/components/parameters/user"
+      responses:
+        "200":
+          description: Queued and shown.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}
+        "202":
+          description: Queued, but the earlier state could not be known.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Queued"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+    get:
+      operationId: likes
+      summary: What the user likes, newest first (user)
+      parameters:
+        - $ref: "#/components/parameters/type"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/user"
+      responses:
+        "200":
+          description: A page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/LikesPage"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/counts/{type}:
+    get:
+      operationId: counts
+      summary: Counts of up to 100 items of one type (anyone)
+      description: >-
+        The gateway takes 10 KB of request line and headers. Use `POST /v1/counts` for long ids.
+      security: [{}, {bearer: []}]
+      parameters:
+        - $ref: "#/components/parameters/type"
+        - {name: item, in: query, required: true, schema: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/Id"}}}
+        - $ref: "#/components/parameters/user"
+      responses:
+        "200":
+          description: In the order asked; an unknown item has 0.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Counts"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/counts:
+    post:
+      operationId: feed
+      summary: Counts of a feed of mixed types (anyone)
+      description: >-
+        The body may hold 256 KB.
+      security: [{}, {bearer: []}]
+      parameters:
+        - $ref: "#/components/parameters/user"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Feed"}}}
+      responses:
+        "200":
+          description: In the order asked; an unknown item has 0.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Counts"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/likers/{type}:
+    get:
+      operationId: likers
+      summary: Who likes an item, newest first (user)
+      description: >-
+        `LikersVisibleTo` widens this to anyone or narrows it to the item's author.
+        A like is in `total` at once, and in the list once it is stored.
+      security: [{}, {bearer: []}]
+      parameters:
+        - $ref: "#/components/parameters/type"
+        - $ref: "#/components/parameters/item"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/user"
+      responses:
+        "200":
+          description: A page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/LikersPage"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/received/{type}:
+    get:
+      operationId: received
+      summary: The items that the user wrote, the last named first (user)
+      parameters:
+        - $ref: "#/components/parameters/type"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/user"
+      responses:
+        "200":
+          description: A page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ReceivedPage"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/top/{type}:
+    get:
+      operationId: top
+      summary: The items that gained most likes (user)
+      description: >-
+        Net likes by the likes' own times. It is kept in Redis alone, so it is a best effort: a lost
+        cache starts it again. The windows move in steps of 5 minutes, 1 hour and 6 hours.
+        `TopVisibleTo` widens this to anyone or narrows it to the backend.
+      security: [{}, {bearer: []}]
+      parameters:
+        - $ref: "#/components/parameters/type"
+        - {name: window, in: query, schema: {type: string, enum: [hour, day, week], default: day}}
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: Best first.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Top"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/config:
+    get:
+      operationId: config
+      summary: The types and reactions that the stack accepts (anyone)
+      security: [{}, {bearer: []}]
+      responses:
+        "200":
+          description: The first reaction is the default.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Config"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/like-button.js:
+    get:
+      operationId: button
+      summary: The like-button element (anyone)
+      security: [{}, {bearer: []}]
+      responses:
+        "200":
+          description: A JavaScript module.
+          content: {text/javascript: {schema: {type: string}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/items/{type}:
+    put:
+      operationId: nameAuthor
+      summary: Name an item's author (backend)
+      description: >-
+        Before or after the first like. Naming another author moves the item.
+      parameters:
+        - $ref: "#/components/parameters/type"
+        - $ref: "#/components/parameters/item"
+        - {name: author, in: query, required: true, schema: {$ref: "#/components/schemas/Id"}}
+      responses:
+        "200":
+          description: Queued.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Authorship"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+    delete:
+      operationId: deleteItem
+      summary: Remove an item's likes from every list and total (admin)
+      parameters:
+        - $ref: "#/components/parameters/type"
+        - $ref: "#/components/parameters/item"
+      responses:
+        "202":
+          description: The job is queued.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Started"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/blocks:
+    put:
+      operationId: block
+      summary: Refuse a user's likes, and hide those they have (admin)
+      parameters:
+        - $ref: "#/components/parameters/target"
+        - {name: reason, in: query, schema: {type: string, maxLength: 1000}}
+      responses:
+        "202":
+          description: The job is queued.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Started"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+    delete:
+      operationId: unblock
+      summary: Restore a user and their likes (admin)
+      parameters:
+        - $ref: "#/components/parameters/target"
+      responses:
+        "202":
+          description: The job is queued.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Started"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+    get:
+      operationId: blocks
+      summary: The blocked users, newest first (admin)
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/BlocksPage"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/users:
+    delete:
+      operationId: erase
+      summary: Erase a user's likes, tombstones and authorship (admin)
+      description: >-
+        A block survives it.
+      parameters:
+        - $ref: "#/components/parameters/target"
+      responses:
+        "202":
+          description: The job is queued.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Started"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/jobs/{id}:
+    get:
+      operationId: job
+      summary: A job's progress, for 30 days (admin)
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The job.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/import:
+    post:
+      operationId: import
+      summary: Queue up to 1,000 rows (admin)
+      description: >-
+        The body may hold 2 MB. A bad row does not stop the others.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Import"}}}
+      responses:
+        "200":
+          description: What was queued, and what was refused.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Imported"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/export:
+    get:
+      operationId: export
+      summary: Everything, or one user's data (admin)
+      parameters:
+        - {name: user, in: query, description: "Only this user.", schema: {$ref: "#/components/schemas/Id"}}
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page, which may be empty before the last.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ExportPage"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/status:
+    get:
+      operationId: status
+      summary: Queues, stores and reconcile (admin)
+      responses:
+        "200":
+          description: The stack's health.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/inspect/{type}:
+    get:
+      operationId: inspect
+      summary: An item's cached count beside its stored one (admin)
+      parameters:
+        - $ref: "#/components/parameters/type"
+        - $ref: "#/components/parameters/item"
+      responses:
+        "200":
+          description: Both counts.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Inspection"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/verify:
+    post:
+      operationId: verify
+      summary: One step of a read-only check of every counter (admin)
+      description: >-
+        Send `{}`, and then each answer's `state` until the report is `done`.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/VerifyStep"}}}
+      responses:
+        "200":
+          description: What this step checked and found.
+          content: {application/json: {schema: {$ref: "#/components/schemas/VerifyStep"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/dead-letters:
+    get:
+      operationId: deadLetters
+      summary: Messages that the consumer gave up on (admin)
+      parameters:
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: Some of them; they stay where they are.
+          content: {application/json: {schema: {$ref: "#/components/schemas/DeadLetters"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/redrive:
+    post:
+      operationId: redrive
+      summary: Send dead letters back to their queue (admin)
+      parameters:
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: Unreadable ones are kept.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Redriven"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer, bearerFormat: JWT}
+  parameters:
+    type: {name: type, in: path, required: true, description: "One of the configured types; another gets 404.", schema: {type: string}}
+    item: {name: item, in: query, required: true, schema: {$ref: "#/components/schemas/Id"}}
+    user: {name: user, in: query, description: "Act as this user (backend).", schema: {$ref: "#/components/schemas/Id"}}
+    target: {name: user, in: query, required: true, schema: {$ref: "#/components/schemas/Id"}}
+    at:
+      name: at
+      in: query
+      description: When the person tapped, at most 7 days ago and 5 seconds ahead. The latest tap stands.
+      schema: {$ref: "#/components/schemas/Time"}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 20}}
+    cursor: {name: cursor, in: query, description: "The last page's `next`. It works for that list only.", schema: {type: string}}
+  responses:
+    Refused:
+      description: >-
+        400 bad input; 401 no token or a bad one; 403 not allowed, or blocked; 404 no such type or job;
+        413 a body too large; 429 over a rate limit. Nothing was queued.
+      headers:
+        Retry-After: {description: "Seconds to wait, on 429.", schema: {type: integer}}
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Failed:
+      description: 503 a store or the queue is down; 500 a fault of the service. A write may or may not be queued, so send it again.
+      headers:
+        Retry-After: {description: "Seconds to wait, on 503.", schema: {type: integer}}
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+  schemas:
+    Id: {type: string, minLength: 1, maxLength: 256}
+    Time: {type: string, format: date-time}
+    Problem:
+      type: object
+      description: RFC 9457.
+      required: [title, status, detail]
+      properties:
+        title: {type: string}
+        status: {type: integer, format: int64, minimum: 0}
+        detail: {type: string, description: "The cause."}
+    Result:
+      type: object
+      required: [item, liked, count, changed]
+      properties:
+        item: {$ref: "#/components/schemas/Id"}
+        liked: {type: boolean, description: "The state that stands."}
+        reaction: {type: string}
+        count: {type: integer, format: int64, minimum: 0}
+        changed: {type: boolean, description: "False for a repeat or a stale request."}
+    Queued:
+      type: object
+      required: [item, liked]
+      properties:
+        item: {$ref: "#/components/schemas/Id"}
+        liked: {type: boolean, description: "The state that was asked for."}
+        reaction: {type: string}
+    Ref:
+      type: object
+      required: [type, item]
+      properties:
+        type: {type: string}
+        item: {$ref: "#/components/schemas/Id"}
+    Feed:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/Ref"}}
+        likers: {type: integer, minimum: 0, maximum: 5, description: "How many of each item's newest likers to add."}
+    Count:
+      type: object
+      required: [type, item, count, reactions]
+      properties:
+        type: {type: string}
+        item: {$ref: "#/components/schemas/Id"}
+        count: {type: integer, format: int64, minimum: 0}
+        reactions: {type: object, additionalProperties: {type: integer, minimum: 1}}
+        liked: {type: boolean, description: "Present with a user."}
+        reaction: {type: string}
+        likers: {type: array, items: {$ref: "#/components/schemas/Id"}, description: "Present where asked for and visible."}
+    Counts:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Count"}}
+    Like:
+      type: object
+      required: [item, reaction, liked_at]
+      properties:
+        item: {$ref: "#/components/schemas/Id"}
+        reaction: {type: string}
+        liked_at: {$ref: "#/components/schemas/Time"}
+    LikesPage:
+      type: object
+      required: [total, items]
+      properties:
+        total: {type: integer, format: int64, minimum: 0}
+        items: {type: array, items: {$ref: "#/components/schemas/Like"}}
+        next: {type: string, description: "Absent on the last page."}
+    Liker:
+      type: object
+      required: [user, reaction, liked_at]
+      properties:
+        user: {$ref: "#/components/schemas/Id"}
+        reaction: {type: string}
+        liked_at: {$ref: "#/components/schemas/Time"}
+    LikersPage:
+      type: object
+      required: [total, users]
+      properties:
+        total: {type: integer, format: int64, minimum: 0}
+        users: {type: array, items: {$ref: "#/components/schemas/Liker"}}
+        next: {type: string, description: "Absent on the last page."}
+    Received:
+      type: object
+      required: [item, count, unlikes]
+      properties:
+        item: {$ref: "#/components/schemas/Id"}
+        count: {type: integer, format: int64, minimum: 0}
+        unlikes: {type: integer, format: int64, minimum: 0, description: "Stored likes that their users later withdrew."}
+    ReceivedPage:
+      type: object
+      required: [total, items]
+      properties:
+        total: {type: integer, format: int64, minimum: 0, description: "The stored likes of all the user's items."}
+        items: {type: array, items: {$ref: "#/components/schemas/Received"}}
+        next: {type: string, description: "Absent on the last page."}
+    Ranked:
+      type: object
+      required: [item, score]
+      properties:
+        item: {$ref: "#/components/schemas/Id"}
+        score: {type: integer, format: int64, minimum: 0}
+    Top:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Ranked"}}
+    Config:
+      type: object
+      required: [types, reactions]
+      properties:
+        types: {type: array, items: {type: string}}
+        reactions: {type: array, items: {type: string}}
+    Authorship:
+      type: object
+      required: [item, author]
+      properties:
+        item: {$ref: "#/components/schemas/Id"}
+        author: {$ref: "#/components/schemas/Id"}
+    Started:
+      type: object
+      required: [job]
+      properties:
+        job: {type: string}
+    Job:
+      type: object
+      required: [id, kind, done, swept, started_at]
+      properties:
+        id: {type: string}
+        kind: {type: string, enum: [block, unblock, erase, delete]}
+        done: {type: boolean}
+        swept: {type: integer, format: int64, minimum: 0, description: "Likes and items visited so far."}
+        started_at: {$ref: "#/components/schemas/Time"}
+        finished_at: {$ref: "#/components/schemas/Time"}
+    Block:
+      type: object
+      required: [user, reason, blocked_at]
+      properties:
+        user: {$ref: "#/components/schemas/Id"}
+        reason: {type: string}
+        blocked_at: {$ref: "#/components/schemas/Time"}
+    BlocksPage:
+      type: object
+      required: [users]
+      properties:
+        users: {type: array, items: {$ref: "#/components/schemas/Block"}}
+        next: {type: string, description: "Absent on the last page."}
+    Row:
+      type: object
+      description: A line of an import or an export; formats.md explains it.
+      properties:
+        v: {type: integer, format: int64, minimum: 0, description: "The format, 1."}
+        kind: {type: string, enum: [author, block], description: "Absent for a like or an unlike."}
+        type: {type: string}
+        item: {$ref: "#/components/schemas/Id"}
+        user: {$ref: "#/components/schemas/Id"}
+        reaction: {type: string, nullable: true, description: "Null is an unlike; absent is the default reaction."}
+        at: {$ref: "#/components/schemas/Time"}
+        liked_at: {$ref: "#/components/schemas/Time"}
+        author: {$ref: "#/components/schemas/Id"}
+        reason: {type: string}
+    Import:
+      type: object
+      required: [likes]
+      properties:
+        likes: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Row"}}
+    Refusal:
+      type: object
+      required: [row, detail]
+      properties:
+        row: {type: integer, format: int64, minimum: 0, description: "Counts from 0."}
+        detail: {type: string}
+    Imported:
+      type: object
+      required: [queued, refused]
+      properties:
+        queued: {type: integer, format: int64, minimum: 0}
+        refused: {type: array, items: {$ref: "#/components/schemas/Refusal"}}
+    ExportPage:
+      type: object
+      required: [rows]
+      properties:
+        rows: {type: array, items: {$ref: "#/components/schemas/Row"}}
+        next: {type: string, description: "Absent on the last page."}
+    Health:
+      type: object
+      required: [ok, millis]
+      properties:
+        ok: {type: boolean}
+        millis: {type: number}
+    Queue:
+      type: object
+      required: [name, queued, dead_letters]
+      properties:
+        name: {type: string}
+        queued: {type: integer, format: int64, minimum: 0}
+        dead_letters: {type: integer, format: int64, minimum: 0}
+    Reconciled:
+      type: object
+      required: [in_progress, found, repaired]
+      properties:
+        last_run: {$ref: "#/components/schemas/Time"}
+        last_pass: {$ref: "#/components/schemas/Time"}
+        in_progress: {type: boolean}
+        found: {type: integer, format: int64, minimum: 0}
+        repaired: {type: integer, format: int64, minimum: 0}
+    Status:
+      type: object
+      required: [queued, dead_letters, queues, redis, dynamodb, reconcile]
+      properties:
+        queued: {type: integer, format: int64, minimum: 0, description: "In every queue, messages in flight included. SQS's figure is approximate."}
+        dead_letters: {type: integer, format: int64, minimum: 0}
+        queues: {type: array, items: {$ref: "#/components/schemas/Queue"}}
+        redis: {$ref: "#/components/schemas/Health"}
+        dynamodb: {$ref: "#/components/schemas/Health"}
+        reconcile: {$ref: "#/components/schemas/Reconciled"}
+    Inspection:
+      type: object
+      required: [type, item, cached, pending, stored, hidden, shards]
+      properties:
+        type: {type: string}
+        item: {$ref: "#/components/schemas/Id"}
+        cached: {type: integer, nullable: true, description: "Null if the item is not cached."}
+        pending: {type: integer, format: int64, minimum: 0}
+        stored: {type: integer}
+        hidden: {type: integer, description: "Likes of blocked users."}
+        shards: {type: integer, format: int64, minimum: 0}
+        author: {$ref: "#/components/schemas/Id"}
+    Checked:
+      type: object
+      required: [shards, users, edges, cached]
+      properties:
+        shards: {type: integer, format: int64, minimum: 0}
+        users: {type: integer, format: int64, minimum: 0}
+        edges: {type: integer, format: int64, minimum: 0}
+        cached: {type: integer, format: int64, minimum: 0}
+    Difference:
+      type: object
+      required: [where, type, detail, repaired]
+      properties:
+        where: {type: string, enum: [store, cache]}
+        type: {type: string}
+        item: {$ref: "#/components/schemas/Id"}
+        user: {type: string}
+        detail: {type: string}
+        repaired: {type: boolean}
+    Report:
+      type: object
+      required: [done, report_only, checked, found, repaired, deferred, differences]
+      properties:
+        done: {type: boolean}
+        report_only: {type: boolean}
+        phase: {type: string}
+        checked: {$ref: "#/components/schemas/Checked"}
+        found: {type: integer, format: int64, minimum: 0}
+        repaired: {type: integer, format: int64, minimum: 0}
+        deferred: {type: integer, format: int64, minimum: 0, description: "Counters that were changing too fast to be judged."}
+        differences: {type: array, items: {$ref: "#/components/schemas/Difference"}, description: "The first 100."}
+    VerifyStep:
+      type: object
+      properties:
+        state: {type: string}
+        report: {$ref: "#/components/schemas/Report"}
+    DeadLetter:
+      type: object
+      required: [id, queue, cause, body]
+      properties:
+        id: {type: string}
+        queue: {type: string}
+        cause: {type: string}
+        body: {type: string, description: "The first 500 characters."}
+    DeadLetters:
+      type: object
+      required: [letters]
+      properties:
+        letters: {type: array, items: {$ref: "#/components/schemas/DeadLetter"}}
+    Redriven:
+      type: object
+      required: [sent, kept]
+      properties:
+        sent: {type: array, items: {$ref: "#/components/schemas/DeadLetter"}}
+        kept: {type: array, items: {$ref: "#/components/schemas/DeadLetter"}}

@@ -1,0 +1,130 @@
+package faults
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/model"
+)
+
+// showsAtOnce reports whether G4 applies: Redis is healthy, and no pending entry was dropped or has expired.
+func (w *world) showsAtOnce() bool {
+	return w.weather == calm && !w.tinyCaps && w.now.Sub(w.round.began) < 25*time.Second
+}
+
+// checkOwnChangeShows is G4 for the user: a read shows their acknowledged change, or one that beats it.
+func (w *world) checkOwnChangeShows(a *actor, e edgeID, acknowledged model.Change, shown string) {
+	if !w.showsAtOnce() || acknowledged.Version == 0 || acknowledged.Origin() <= w.truth.fence(e.user, e.ref) {
+		return
+	}
+	w.stats["checks of an own change"]++
+	if !slices.ContainsFunc(w.truth.changes[e], func(c model.Change) bool { return c.Reaction == shown && byRule(c, acknowledged) >= 0 }) {
+		w.failf("G4: %s shows %q on %s after %+v was acknowledged", a.name, shown, e.ref.Item, acknowledged.State())
+	}
+}
+
+// checkQueuedShows is G4 for everyone: with messages still queued, counts are already the model's.
+func (w *world) checkQueuedShows() {
+	counts, err := w.observer.admin.Feed(context.Background(), w.feed(0))
+	if err != nil {
+		w.failf("G4: %v", err)
+	}
+	for i, count := range counts {
+		want, sure := model.Counts{}, w.showsAtOnce() && !w.round.unsure[w.refs[i]]
+		for _, user := range w.users {
+			may := w.truth.mayStand(edgeID{user, w.refs[i]})
+			// A change that an erasure fences off by its date is shown until the consumer drops it.
+			sure = sure && len(may) == 1 && w.truth.fence(user, w.refs[i]) < w.round.began.Add(-10*time.Second).UnixMicro()
+			if may[0].Reaction != "" && !w.truth.blocked(user) {
+				want.Add(may[0].Reaction, 1)
+			}
+		}
+		if !sure {
+			continue
+		}
+		w.stats["checks of a count with changes queued"]++
+		if !maps.Equal(count.Reactions, want) {
+			w.failf("G4: %s shows %v with its changes queued, but the model has %v", count.Item, count.Reactions, want)
+		}
+	}
+}
+
+func (w *world) expect(when, what string, got, want any, err error) {
+	if err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
+		w.failf("G5, %s: %s is %v, but the store has %v (error: %v)", when, what, got, want, err)
+	}
+}
+
+// newestFirst lists the stored likes that keep selects, as "id reaction time".
+func newestFirst(edges map[edgeID]model.Edge, id func(model.Edge) string, keep func(model.Edge) bool) (list []string) {
+	for _, e := range slices.SortedFunc(maps.Values(edges), func(a, b model.Edge) int {
+		return cmp.Or(cmp.Compare(b.LikedAt, a.LikedAt), cmp.Compare(id(b), id(a)))
+	}) {
+		if e.Liked() && keep(e) {
+			list = append(list, fmt.Sprint(id(e), " ", e.Reaction, " ", e.LikedAt))
+		}
+	}
+	return list
+}
+
+// checkReads is G5: every route answers with what the tables hold.
+func (w *world) checkReads(when string) {
+	w.stats["checks of all reads, "+when]++
+	edges, counts := w.storedEdges(), map[model.Ref]model.Counts{}
+	for _, ref := range w.refs {
+		counts[ref] = model.Counts{}
+	}
+	for _, e := range edges {
+		if e.Counted() != "" {
+			counts[e.Ref].Add(e.Reaction, 1)
+		}
+	}
+	for _, user := range w.users {
+		feed, err := w.observer.admin.As(user).Feed(context.Background(), w.feed(0))
+		w.expect(when, "the feed's length", len(feed), len(w.refs), err)
+		for i, c := range feed {
+			w.expect(when, "the count of "+c.Item, c.Reactions, counts[w.refs[i]], nil)
+			w.expect(when, user+" on "+c.Item, c.Reaction, edges[edgeID{user, w.refs[i]}].Reaction, nil)
+		}
+		w.checkLikes(when, user, edges)
+	}
+	// What was computed from an index just after a change is kept for a second.
+	w.now = w.now.Add(time.Second + 2*maxSkew)
+	for _, ref := range w.refs {
+		page, err := w.observer.admin.Likers(context.Background(), client.Ref(ref), client.Page{})
+		var got []string
+		for _, l := range page.Users {
+			got = append(got, fmt.Sprint(l.User, " ", l.Reaction, " ", l.LikedAt.UnixMicro()))
+		}
+		w.expect(when, "who likes "+ref.Item, got, newestFirst(edges, func(e model.Edge) string { return e.User }, func(e model.Edge) bool { return e.Ref == ref && !e.Hidden }), err)
+	}
+	for _, user := range w.users {
+		var want int64
+		for _, shard := range rowsOf[model.Shard](w) {
+			if shard.Author == user && shard.Type == "post" {
+				want += counts[shard.Ref].Total()
+			}
+		}
+		page, err := w.observer.admin.As(user).Received(context.Background(), "post", client.Page{})
+		w.expect(when, "the total received by "+user, page.Total, want, err)
+	}
+}
+
+func (w *world) checkLikes(when, user string, edges map[edgeID]model.Edge) {
+	want := newestFirst(edges, func(e model.Edge) string { return e.Item }, func(e model.Edge) bool { return e.User == user && e.Type == "post" })
+	var got []string
+	for cursor, more := "", true; more; more = cursor != "" {
+		page, err := w.observer.admin.As(user).Likes(context.Background(), "post", client.Page{Limit: 3, Cursor: cursor})
+		w.expect(when, "the total of "+user, page.Total, len(want), err)
+		for _, l := range page.Items {
+			got = append(got, fmt.Sprint(l.Item, " ", l.Reaction, " ", l.LikedAt.UnixMicro()))
+		}
+		cursor = page.Next
+	}
+	w.expect(when, "the list of "+user, got, want, nil)
+}
