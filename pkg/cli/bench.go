@@ -16,7 +16,7 @@ type benchCommand struct {
 	Only      []string      `placeholder:"a,b" help:"The workloads to run, of likes, feeds, hot, viral, real and heavy (default: all)."`
 	File      string        `help:"The real events, in any format that import takes (default: a built-in sample)."`
 	Span      time.Duration `default:"2s" help:"How long one measurement of speed takes."`
-	Rate      int           `default:"500" help:"The requests a second of the real and viral workloads, and of all against --url."`
+	Rate      int           `default:"300" help:"The requests a second of the real and viral workloads, and of all against --url."`
 	Heavy     int           `default:"6000" help:"The likes of the heavy user and the heavy item."`
 	Reference bool          `help:"Start redis-server and dynamodb-local from PATH, in place of the embedded stores."`
 	// LIKES_URL is not read: a stack gets this load only when it is named.

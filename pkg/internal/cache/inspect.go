@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"encoding/json"
 	"strconv"
 	"strings"
 
@@ -13,10 +14,14 @@ import (
 type Snapshot struct {
 	now     int64
 	fields  map[string]string
+	state   snapshotState
 	journal []string
 	// Positions is a list's set, newest first.
 	Positions []string
 }
+
+// snapshotState is the part of a group's state that reconcile looks at.
+type snapshotState struct{ Till, Chain, Blocked, Floor, Total int64 }
 
 // InspectItem takes a snapshot of an item, if it is cached.
 func (b *Batch) InspectItem(ref model.Ref, out *Snapshot) { b.inspect(b.itemKeys(ref), out) }
@@ -43,14 +48,14 @@ func (b *Batch) inspect(keys []string, out *Snapshot) {
 		for i := 0; i+1 < len(parts[0]); i += 2 {
 			out.fields[parts[0][i]] = parts[0][i+1]
 		}
+		// A script starts a group with an unreadable state afresh, so it counts as not cached.
+		_ = json.Unmarshal([]byte(out.fields["state"]), &out.state)
 		return nil
 	})
 }
 
-func (s Snapshot) number(field string) int64 { return integer(s.fields[field]) }
-
 // Readable reports whether a reader would be answered from the group now.
-func (s Snapshot) Readable() bool { return s.now < s.number("till") }
+func (s Snapshot) Readable() bool { return s.now < s.state.Till }
 
 // Entries returns the group's entries: an item's by user key, a list's by item.
 func (s Snapshot) Entries() map[string]Entry {
@@ -109,7 +114,7 @@ func (s Snapshot) pendingSum() model.Counts {
 // List returns a list's state. Its Total leaves out the pending entries.
 func (s Snapshot) List() List {
 	return List{
-		Ready: s.Readable(), Rev: s.number("chain") - 1, Blocked: s.number("blocked") == 1, Floor: s.number("floor"),
-		Total: s.number("total") + parseCounts(s.fields["sum"]).Total() - s.pendingSum().Total(),
+		Ready: s.Readable(), Rev: s.state.Chain - 1, Blocked: s.state.Blocked == 1, Floor: s.state.Floor,
+		Total: s.state.Total + parseCounts(s.fields["sum"]).Total() - s.pendingSum().Total(),
 	}
 }

@@ -24,8 +24,7 @@ if behind then
     likes[item] = nil
     put(item, old, e)
   end
-  local none = decode()
-  for item, e in pairs(likes) do put(item, none, e) end
+  for item, e in pairs(likes) do put(item, no_entry, e) end
 end
 move_row(6)
 state.till = math.max(state.till, readAt + MAX_AGE_MS)

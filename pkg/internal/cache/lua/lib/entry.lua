@@ -28,14 +28,20 @@ local function shown(e)
   return e.stored, e.storedAt
 end
 
+-- Nothing may change this table.
+local no_entry = {
+  exists = false, rev = 0, stored = '', storedAt = 0, doneVersion = 0, done = '', toVersion = 0, to = '', toAt = 0, touched = 0, by = '',
+}
+
+-- Adding 0 reads a number in half the time of tonumber.
 local function decode(text)
+  if not text then return no_entry end
   local rev, stored, storedAt, doneVersion, done, toVersion, to, toAt, touched, by =
-    string.match(text or '', '^(%d+) ([^ ]*) (%d+) (%d+) ([^ ]*) (%d+) ([^ ]*) (%d+) (%d+) ([^ ]*)$')
-  return {
-    exists = rev ~= nil, rev = tonumber(rev or 0), stored = stored or '', storedAt = tonumber(storedAt or 0),
-    doneVersion = tonumber(doneVersion or 0), done = done or '', toVersion = tonumber(toVersion or 0), to = to or '',
-    toAt = tonumber(toAt or 0), touched = tonumber(touched or 0), by = by or '',
-  }
+    string.match(text, '^(%d+) ([^ ]*) (%d+) (%d+) ([^ ]*) (%d+) ([^ ]*) (%d+) (%d+) ([^ ]*)$')
+  return rev and {
+    exists = true, rev = rev + 0, stored = stored, storedAt = storedAt + 0, doneVersion = doneVersion + 0, done = done,
+    toVersion = toVersion + 0, to = to, toAt = toAt + 0, touched = touched + 0, by = by,
+  } or no_entry
 end
 
 local function encode(e)
@@ -44,9 +50,10 @@ local function encode(e)
 end
 
 local function copy(e)
-  local twin = {}
-  for field, value in pairs(e) do twin[field] = value end
-  return twin
+  return {
+    rev = e.rev, stored = e.stored, storedAt = e.storedAt, doneVersion = e.doneVersion, done = e.done,
+    toVersion = e.toVersion, to = e.to, toAt = e.toAt, touched = e.touched, by = e.by,
+  }
 end
 
 -- Every part only moves forward, so merges may come twice and in any order.

@@ -10,7 +10,7 @@ local now, nonce = tonumber(ARGV[1]), ARGV[2]
 local PENDING_SCORE, NEVER = 1e13, 1e13
 
 -- The side's library fills these in.
-local side = { numbers = {}, keys = { hash, journal } }
+local side = { keys = { hash, journal }, life = 0, fields = false, list = false, intact = false }
 local state, dirty
 
 local function add_count(counts, reaction, n)
@@ -18,16 +18,17 @@ local function add_count(counts, reaction, n)
 end
 
 local function add_counts(counts, text)
-  for reaction, n in string.gmatch(text or '', '([^ ]+) (%-?%d+)') do add_count(counts, reaction, tonumber(n)) end
+  if not text or text == '' then return counts end
+  for reaction, n in string.gmatch(text, '([^ ]+) (%-?%d+)') do add_count(counts, reaction, tonumber(n)) end
   return counts
 end
 
 local function counts_text(counts)
-  local parts = {}
+  local text
   for reaction, n in pairs(counts) do
-    if n ~= 0 then parts[#parts + 1] = string.format('%s %d', reaction, n) end
+    if n ~= 0 then text = string.format('%s %d', reaction, n) .. (text and ' ' .. text or '') end
   end
-  return table.concat(parts, ' ')
+  return text or ''
 end
 
 local function get(id) return decode(redis.call('HGET', hash, 'e:' .. id)) end
@@ -97,20 +98,18 @@ end
 -- The token is new each time a group starts, so a fill can tell that settles were lost with it.
 local function start()
   redis.call('DEL', unpack(side.keys))
-  state = { token = nonce, sum = {} }
-  for _, field in ipairs(side.numbers) do state[field] = 0 end
-  state.markDue, state.pendingDue = NEVER, NEVER
+  state = setmetatable({ token = nonce, sum = {}, markDue = NEVER, pendingDue = NEVER }, { __index = function() return 0 end })
   dirty = true
 end
 
+-- The state is one JSON field, because a field for each number took a third of a script's time.
 local function load()
-  local values = redis.call('HMGET', hash, 'token', 'sum', unpack(side.numbers))
-  if not values[1] then return false end
-  state = { token = values[1], sum = add_counts({}, values[2]) }
-  for i, field in ipairs(side.numbers) do
-    state[field] = tonumber(values[i + 2] or '')
-    if not state[field] then return false end
-  end
+  local held = redis.call('HMGET', hash, 'state', 'sum')
+  if not held[1] then return false end
+  local readable
+  readable, state = pcall(cjson.decode, held[1])
+  if not readable or type(state) ~= 'table' then return false end
+  state.sum = add_counts({}, held[2])
   return redis.call('ZCARD', journal) == state.pending + state.marks and side.intact()
 end
 
@@ -128,12 +127,10 @@ local function save(...)
   if not dirty then return end
   if state.marks > MAX_MARKS then retire(oldest(0, PENDING_SCORE - 1, state.marks - MAX_MARKS)) end
   if state.pending == 0 then state.sum, state.pendingDue = {}, NEVER end
-  local fields = { 'token', state.token, 'sum', counts_text(state.sum), ... }
-  for _, field in ipairs(side.numbers) do
-    fields[#fields + 1] = field
-    fields[#fields + 1] = string.format('%d', state[field])
-  end
-  redis.call('HSET', hash, unpack(fields))
+  -- cjson would round a time in microseconds.
+  local text = string.format('{"token":"%s","pending":%d,"marks":%d,"markDue":%d,"pendingDue":%d,"forgotten":%d,"till":%d,%s}',
+    state.token, state.pending, state.marks, state.markDue, state.pendingDue, state.forgotten, state.till, side.fields())
+  redis.call('HSET', hash, 'state', text, 'sum', counts_text(state.sum), ...)
   for _, key in ipairs(side.keys) do redis.call('PEXPIRE', key, side.life) end
 end
 
@@ -144,5 +141,5 @@ local function forget_stored()
   for i, id in ipairs(ids) do kept[i] = get(id) end
   start()
   state.forgotten = forgotten
-  for i, id in ipairs(ids) do put(id, decode(), kept[i]) end
+  for i, id in ipairs(ids) do put(id, no_entry, kept[i]) end
 end

@@ -3,8 +3,8 @@
 --   base   the sum of those
 --   view   what a reader needs: a time until which it is good, and the counts to show
 -- `till` is when the last fill reaches its maximum age; only a fill makes the item readable.
-side.numbers = { 'pending', 'marks', 'markDue', 'pendingDue', 'forgotten', 'till', 'lease' }
 side.life = MAX_AGE_MS + PENDING_MS
+function side.fields() return string.format('"lease":%d', state.lease) end
 function side.list() return false end
 function side.intact() return true end
 

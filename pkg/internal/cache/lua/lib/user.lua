@@ -6,11 +6,16 @@
 --   userRev     the revision of blocked
 local recent = KEYS[3]
 side.keys[3] = recent
-side.numbers = { 'pending', 'marks', 'markDue', 'pendingDue', 'forgotten', 'till', 'listed', 'floor', 'chain',
-  'listRev', 'total', 'lastUnlike', 'filter', 'oldestSinceFilter', 'filterAsked', 'userRev', 'blocked' }
 side.life = USER_LIFE_MS
 
 local function position(at, item) return string.format('%016d#%s', at, item) end
+
+function side.fields()
+  return string.format('"listed":%d,"floor":%d,"chain":%d,"listRev":%d,"total":%d,"lastUnlike":%d,' ..
+    '"filter":%d,"oldestSinceFilter":%d,"filterAsked":%d,"userRev":%d,"blocked":%d',
+    state.listed, state.floor, state.chain, state.listRev, state.total, state.lastUnlike,
+    state.filter, state.oldestSinceFilter, state.filterAsked, state.userRev, state.blocked)
+end
 
 function side.intact() return redis.call('ZCARD', recent) == state.listed end
 
