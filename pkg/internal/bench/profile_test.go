@@ -11,8 +11,6 @@ import (
 	"github.com/likes/likes/pkg/internal/testkit"
 )
 
-func TestMain(m *testing.M) { testkit.Main(m) }
-
 // BenchmarkWarmLike is for profiles. It also reports the processor time that Redis took.
 func BenchmarkWarmLike(t *testing.B) {
 	b := &bench{Options{Progress: func(string, int, int) {}}, t.Context(), testkit.Endpoints(t)}

@@ -62,13 +62,13 @@ func noteName(id string) string { return "job#" + id }
 // Start queues a job. It also puts the mark at once, so that a long bulk queue does not
 // delay a block; if that fails, the job's first step does it.
 func (j *Jobs) Start(ctx context.Context, job model.Job) error {
+	err := j.Store.SaveNote(ctx, noteName(job.ID), 0, Progress{Kind: job.Kind, StartedAt: job.At})
 	if err := j.Bulk.Send(ctx, model.Message{Job: &job}); err != nil {
 		return err
 	}
 	if job.Kind == model.CauseBlock {
 		telemetry.Count(ctx, telemetry.Blocks, 1)
 	}
-	err := j.Store.SaveNote(ctx, noteName(job.ID), 0, Progress{Kind: job.Kind, StartedAt: job.At})
 	if err == nil || store.Contended(err) {
 		err = j.Mark(ctx, job)
 	}

@@ -8,5 +8,6 @@ if last == nonce then return 0 end
 empty = math.max(tonumber(empty or 0), now) + cost
 local wait = empty - now - burst * cost
 if wait > 0 then return wait end
-redis.call('SET', KEYS[1], string.format('%d %s', empty, nonce), 'PX', math.ceil((empty - now) / 1000))
+-- The key outlasts its use, because it expires by Redis's clock and not the caller's.
+redis.call('SET', KEYS[1], string.format('%d %s', empty, nonce), 'PX', math.ceil((empty - now) / 1000) + 10000)
 return 0

@@ -1,0 +1,74 @@
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+# No target may reach AWS.
+LOCAL := AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test AWS_SESSION_TOKEN= AWS_REGION=us-east-1 AWS_EC2_METADATA_DISABLED=true
+REFERENCE := $(LOCAL) LIKES_TEST_REFERENCE=redis,dynamodb
+BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
+GOOS ?= $(shell go env GOOS)
+GOARCH ?= $(shell go env GOARCH)
+SEEDS ?= 1000
+
+.PHONY: run build test check lint servers tools replay soak mutants fuzz bench dist sam-local
+
+run: build
+	bin/likes dev $(ARGS)
+
+build:
+	go build -o bin/likes ./cmd/likes
+
+test:
+	$(LOCAL) go test -timeout 15m ./...
+
+check: lint
+	$(REFERENCE) go test -race -tags tools -timeout 15m ./...
+
+lint: tools
+	go mod tidy -diff
+	go vet -tags tools ./...
+	golangci-lint run
+	tsc -p pkg/internal/web
+	cfn-lint template.yaml
+
+servers:
+	scripts/tools.sh redis-server dynamodb-local aws-lambda-rie
+
+tools: servers
+	scripts/tools.sh golangci-lint tsc cfn-lint chromium
+
+replay: servers
+	$(REFERENCE) LIKES_TEST_EVENTS=$(abspath $(FILE)) go test -count 1 -v -timeout 1h -run 'TestReplay|TestRealUsers|TestScriptedBots' ./pkg/internal/e2e ./pkg/internal/abuse
+
+soak: servers
+	$(LOCAL) LIKES_TEST_REFERENCE=redis GOGC=400 go test -count 1 -v -timeout 6h ./pkg/internal/faults -seeds $(SEEDS) -operations 1000
+
+mutants: servers
+	$(LOCAL) LIKES_TEST_REFERENCE=redis scripts/mutants.sh
+
+fuzz:
+	$(LOCAL) go test -run - -fuzz FuzzCursor -fuzztime 30s ./pkg/internal/api
+	$(LOCAL) go test -run - -fuzz FuzzMessage -fuzztime 30s ./pkg/internal/queue
+	$(LOCAL) go test -run - -fuzz FuzzRequest -fuzztime 30s ./pkg/internal/e2e
+
+bench: servers build
+	$(LOCAL) bin/likes bench --reference --heavy 100000 --span 3s $(if $(FILE),--file $(FILE))
+	$(REFERENCE) go test -tags tools -run - -bench . -benchtime 15x ./pkg/internal/deploy
+
+dist: NAME = likes-$(GOOS)-$(GOARCH)
+dist:
+	rm -rf dist/$(NAME)
+	GOOS=$(GOOS) GOARCH=$(GOARCH) $(BUILD) -o dist/$(NAME)/ ./cmd/likes
+	cp -R README.md LICENSE docs dist/$(NAME)/
+	cp pkg/internal/sample/LICENSE dist/$(NAME)/LICENSE-sample-data
+	tar -czf dist/$(NAME).tar.gz -C dist $(NAME)
+
+sam-local: build
+	$(LOCAL) local/run.sh
+
+# sam build calls these, by each function's name in the template.
+build-LikeFunction: function-like
+build-QueryFunction: function-query
+build-ConsumerFunction: function-consumer
+build-ReconcileFunction: function-reconcile
+
+FUNCTION_ARCH ?= arm64
+function-%:
+	GOOS=linux GOARCH=$(FUNCTION_ARCH) $(BUILD) -tags lambda.norpc -o "$(ARTIFACTS_DIR)/bootstrap" ./functions/$*

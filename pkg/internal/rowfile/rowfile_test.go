@@ -1,0 +1,104 @@
+package rowfile
+
+import (
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/likes/likes/pkg/client"
+)
+
+// describe gives a line of text for each row or error.
+func describe(file string, o Options) (lines []string) {
+	o.Accepts = client.Config{Types: []string{"post", "video"}, Reactions: []string{"like"}}
+	for l, err := range Read(strings.NewReader(file), o) {
+		switch {
+		case err != nil:
+			lines = append(lines, "fatal: "+err.Error())
+		case l.Err != nil:
+			lines = append(lines, fmt.Sprintf("line %d: %v", l.Number, l.Err))
+		default:
+			lines = append(lines, fmt.Sprint(l.Row.Type, " ", l.Row.User, " ", l.Row.Item, " ", l.Row.At.Format(time.RFC3339Nano)))
+		}
+	}
+	return lines
+}
+
+func gzipped(text string) string {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, _ = w.Write([]byte(text))
+	_ = w.Close()
+	return packed.String()
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const clean = "user,item,at\n9007199254740993,007,2024-03-25T10:30:00Z\n"
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	require.NoError(t, err)
+	for _, file := range []string{
+		clean, gzipped(clean), utf16, "\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"),
+		strings.ReplaceAll(clean, ",", ";"), strings.ReplaceAll(clean, ",", "\t"), strings.ReplaceAll(clean, ",", ", "), strings.TrimSpace(clean),
+		"Likes, by user\n\n" + clean + ",,\n\n",
+		"CREATED_AT,Item ID,note,userId\n2024-03-25 10:30:00,007,\"two\nlines\",9007199254740993\n",
+		`"user_id";"item_id";"timestamp";"Type"` + "\n" + `"9007199254740993";"007";1711362600;POST`,
+		`{"userId":9007199254740993,"item_id":"007","timestamp":1711362600000}` + "\n\n",
+	} {
+		assert.Equal(t, []string{"post 9007199254740993 007 2024-03-25T10:30:00Z"}, describe(file, Options{}), "%q", file)
+	}
+	assert.Equal(t, []string{"video a b 0001-01-01T00:00:00Z"}, describe("fan,clip\na,b", Options{Type: "video", Columns: map[string]string{"user": "Fan", "item": "clip"}}))
+}
+
+func TestTimes(t *testing.T) {
+	berlin, err := time.LoadLocation("Europe/Berlin")
+	require.NoError(t, err)
+	for _, c := range []struct {
+		text string
+		o    Options
+		want string
+	}{
+		{"2024-03-25 11:30:00.5+01", Options{}, "2024-03-25T10:30:00.5Z"},
+		{"2024-03-25 11:30", Options{Zone: berlin}, "2024-03-25T10:30:00Z"},
+		{"1711362600123", Options{}, "2024-03-25T10:30:00.123Z"},
+		{"25.03.2024 10:30", Options{}, "2024-03-25T10:30:00Z"},
+		{"3/25/2024 1:30 PM", Options{}, "2024-03-25T13:30:00Z"},
+		{"01/02/2024", Options{DateOrder: DayFirst}, "2024-02-01T00:00:00Z"},
+		{"01/02/2024", Options{}, `line 2: at "01/02/2024" is ambiguous: it could be 1 February or 2 January`},
+		{"25/03/24", Options{}, "its year has two digits"},
+		{"20240325", Options{}, "could be Unix seconds"},
+		{"2024-10-27 02:30", Options{Zone: berlin}, "comes twice or not at all"},
+		{"soon", Options{}, `at "soon" is not RFC 3339`},
+	} {
+		assert.Contains(t, describe("user,item,at\na,b,"+c.text, c.o)[0], c.want)
+	}
+}
+
+func TestBadLineSpoilsOnlyItself(t *testing.T) {
+	for bad, cause := range map[string]string{
+		`a,"b`: "quote", "a,b,c": "3 cells", "a": "one cell", "9.00720E+15,b": "spreadsheet has rounded", `\N,b`: "no value",
+		"a," + strings.Repeat("b", MaxLineBytes): "longer than",
+	} {
+		lines := describe("user,item\na,1\n"+bad+"\na,2\n", Options{})
+		require.Len(t, lines, 3, cause)
+		assert.Regexp(t, "^line 3: .*"+cause, lines[1])
+		assert.Contains(t, lines[2], "post a 2")
+	}
+}
+
+func TestUnusableFileNamesTheCause(t *testing.T) {
+	whole := gzipped("user,item\na,b\n")
+	for file, cause := range map[string]string{
+		"a,b\n1,2": "no header names", "user,user_id,item\n1,2,3": "pick one with --map", `[{"user":"a"}]`: "JSON array",
+		"PK\x03\x04": "save it as CSV", whole[:len(whole)-6]: "could not be read",
+	} {
+		lines := describe(file, Options{})
+		assert.Regexp(t, "^fatal: .*"+cause, lines[len(lines)-1])
+	}
+}
