@@ -2,7 +2,10 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 # No target may reach AWS.
 LOCAL := AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test AWS_SESSION_TOKEN= AWS_REGION=us-east-1 AWS_EC2_METADATA_DISABLED=true
 REFERENCE := $(LOCAL) LIKES_TEST_REFERENCE=redis,dynamodb
-BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
+# Tests, linters and releases share one build cache only if they share these.
+export CGO_ENABLED := 0
+export GOFLAGS += -trimpath
+BUILD := go build -ldflags='-s -w'
 GOOS ?= $(shell go env GOOS)
 GOARCH ?= $(shell go env GOARCH)
 SEEDS ?= 1000
@@ -19,7 +22,7 @@ test:
 	$(LOCAL) go test -timeout 15m ./...
 
 check: lint
-	$(REFERENCE) go test -race -tags tools -timeout 15m ./...
+	$(REFERENCE) CGO_ENABLED=1 go test -race -tags tools -timeout 15m ./...
 
 lint: tools
 	go mod tidy -diff

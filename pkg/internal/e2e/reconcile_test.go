@@ -136,6 +136,18 @@ func TestStaleIndexCausesNoRepair(t *testing.T) {
 	assert.EqualValues(t, 4, s.count(x))
 }
 
+func TestLikeThatMovesInTheIndexEndsItsShardsStillness(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	s.like("A", x)
+	s.Drain()
+	before := must(s.Service.Store.Shard(ctx, model.Ref(x).Head()))
+	s.load(client.Row{Type: "post", Item: "X", User: "A", At: time.Now(), LikedAt: time.Now().Add(-time.Hour)})
+	after := must(s.Service.Store.Shard(ctx, model.Ref(x).Head()))
+	assert.Greater(t, after.UpdatedAt, before.UpdatedAt)
+	assert.Equal(t, before.Tally, after.Tally)
+}
+
 func TestRepairYieldsToALikeThatSlipsIn(t *testing.T) {
 	t.Parallel()
 	s := start(t)

@@ -19,11 +19,11 @@ import (
 var (
 	firstSeed  = flag.Uint64("seed", 1, "the first seed")
 	seeds      = flag.Uint64("seeds", 8, "how many seeds to run")
-	operations = flag.Int("operations", 300, "requests per seed")
+	operations = flag.Int("operations", 400, "requests per seed")
 	history    = flag.Int("history", historyShown, "lines of history that a failure prints")
 )
 
-const roundOperations = 75
+const roundOperations = 100
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 

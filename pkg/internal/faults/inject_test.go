@@ -115,6 +115,11 @@ func (w *world) degrade(call tap.Call, where string) (any, error) {
 		if w.fault(0.03, "throttle", where) {
 			return nil, w.cancelled(in, "ThrottlingError")
 		}
+	case *dynamodb.UpdateItemInput:
+		// Under so many conflicts every item would soon have all its shards, and stay that way.
+		if decodeAs[map[string]int](w, in.ExpressionAttributeValues)[":n"] > w.maxShards {
+			return nil, &types.ProvisionedThroughputExceededException{}
+		}
 	case *dynamodb.BatchGetItemInput:
 		if w.fault(0.03, "unprocessed keys", where) {
 			return w.readSome(in, call)

@@ -41,8 +41,13 @@ func (w *world) committed(tx *dynamodb.TransactWriteItemsInput) {
 			delete(w.rows, rowKey(write.Delete.Key))
 			continue
 		}
+		key := rowKey(write.Put.Item)
+		before, _ := w.rows[key].(model.Edge)
 		w.observe(*write.Put.TableName, write.Put.Item)
-		w.writtenAt[rowKey(write.Put.Item)] = w.now
+		// A repeated like leaves its row in the index as it was.
+		if after, _ := w.rows[key].(model.Edge); !after.Liked() || after.Counted() != before.Counted() || after.LikedAt != before.LikedAt || after.Shard != before.Shard {
+			w.writtenAt[key] = w.now
+		}
 	}
 	w.checkCounters()
 }

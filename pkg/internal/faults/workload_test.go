@@ -57,9 +57,9 @@ func (w *world) operate() {
 		w.request("name author", func(ctx context.Context, _ *actor, c *client.Client) error {
 			return c.SetAuthor(ctx, client.Ref(e.ref), author)
 		})
-	case w.weather == calm:
+	case w.weather == calm || n < 94:
 		w.write(e)
-	case n < 94:
+	case n < 96:
 		w.importRow(e)
 	default:
 		w.startJob(e)
@@ -188,7 +188,7 @@ func (w *world) play(operations int) {
 	for left := operations; left > 0 && len(w.failures) == 0; {
 		switch {
 		case len(w.actors) <= concurrency && w.chance(eagerness) && w.consume():
-		case len(w.actors) < concurrency && w.chance(0.01):
+		case len(w.actors) < concurrency && w.chance(0.004):
 			w.reconcile()
 		case len(w.actors) == 0 || len(w.actors) < concurrency && w.chance(0.3):
 			w.operate()

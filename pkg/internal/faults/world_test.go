@@ -36,7 +36,8 @@ type world struct {
 	users     []string
 	refs      []model.Ref
 	// tinyCaps lowers the caps on pending entries and marks, past which G4 promises less.
-	tinyCaps bool
+	tinyCaps  bool
+	maxShards int
 
 	weather      weather
 	queued       []*message
@@ -62,8 +63,9 @@ type instance struct {
 func newWorld(t *testing.T, seed uint64) *world {
 	s := &scheduler{rng: rand.New(rand.NewPCG(seed, 0)), now: time.Date(2090, 1, 1, 0, 0, 0, 0, time.UTC), yielded: make(chan struct{})}
 	w := &world{
-		scheduler: s, truth: newTruth(), tinyCaps: s.chance(0.2), stats: map[string]int{},
-		rows: map[string]any{}, writtenAt: map[string]time.Time{}, indexAnswers: map[string]indexAnswer{},
+		scheduler: s, truth: newTruth(), tinyCaps: s.chance(0.2), maxShards: pick(s, []int{1, 1, 1, 2, 2, 2, 2, 4, 4, model.MaxShards}),
+		stats: map[string]int{},
+		rows:  map[string]any{}, writtenAt: map[string]time.Time{}, indexAnswers: map[string]indexAnswer{},
 	}
 	for i := range 2 + s.rng.IntN(4) {
 		w.users = append(w.users, fmt.Sprint("user", i))

@@ -98,8 +98,9 @@ func relist(l *model.List, before, after model.Edge) {
 }
 
 // recount moves the shard by the difference between two edges. A repeat leaves it unwritten.
+// A like that only moves in the index writes it too, so that a still shard vouches for a still index.
 func (d *draft) recount(home model.ShardKey, before, after model.Edge) {
-	if before.Reaction == after.Reaction && before.Hidden == after.Hidden && before.Epoch == after.Epoch {
+	if before.Reaction == after.Reaction && before.LikedAt == after.LikedAt && before.Hidden == after.Hidden && before.Epoch == after.Epoch {
 		return
 	}
 	d.editShard(home, func(shard *model.Shard) {
