@@ -41,7 +41,7 @@ replay: servers
 	$(REFERENCE) LIKES_TEST_EVENTS=$(abspath $(FILE)) go test -count 1 -v -timeout 1h -run 'TestReplay|TestRealUsers|TestScriptedBots' ./pkg/internal/e2e ./pkg/internal/abuse
 
 soak: servers
-	$(LOCAL) LIKES_TEST_REFERENCE=redis GOGC=400 go test -count 1 -v -timeout 6h ./pkg/internal/faults -seeds $(SEEDS) -operations 1000
+	$(LOCAL) LIKES_TEST_REFERENCE=redis GOGC=400 go test -count 1 -v -parallel 4 -timeout 6h ./pkg/internal/faults -seeds $(SEEDS) -operations 1000
 
 mutants: servers
 	$(LOCAL) LIKES_TEST_REFERENCE=redis scripts/mutants.sh

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/reader"
 )
 
 // heavy sets a user and an item with many likes beside ones with a tenth as many.
@@ -15,6 +16,8 @@ func (b *bench) heavy() error {
 		return err
 	}
 	defer r.close()
+	// Memory would answer for any item alike.
+	r.service.Hot = reader.NewHot(0)
 	for name, n := range map[string]int{"light": b.Heavy / 10, "heavy": b.Heavy} {
 		if err := b.seed(r, n, func(i int) (string, string) { return name, itemName(i) }); err != nil {
 			return err
@@ -31,7 +34,7 @@ func (b *bench) heavy() error {
 		name string
 		call func(who string, i int) (any, error)
 	}{
-		{"a like of the item", func(item string, i int) (any, error) {
+		{"a like of the item", func(item string, _ int) (any, error) {
 			r.note("fan", item)
 			return r.client.As("fan").Like(b.ctx, r.ref(item))
 		}},
