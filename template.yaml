@@ -218,6 +218,8 @@ Resources:
     Metadata: {BuildMethod: makefile}
     Properties:
       Timeout: 60
+      # A job's step queues the next, and Lambda would end such a chain after 16.
+      RecursiveLoop: Allow
       MemorySize: 512
       LoggingConfig: {LogGroup: !Ref FunctionLogs}
       Environment:
