@@ -186,6 +186,17 @@ func TestPassKeepsToItsBudgetAndGoesOnFromItsCheckpoint(t *testing.T) {
 	s.RequireExact()
 }
 
+func TestSampleDoesNotDropThePassThatItOverlaps(t *testing.T) {
+	t.Parallel()
+	for _, call := range []string{"BatchGetItem", "Scan"} {
+		s := start(t, with(func(c *config.Config) { c.ReconcileRowsPerRun = 2 }))
+		s.likeXAndY()
+		s.around(operation(call), func() { must(s.Service.Reconciler.Handle(ctx, reconcile.Event{Mode: reconcile.Sample})) })
+		must(s.Service.Reconciler.Handle(ctx, reconcile.Event{Mode: reconcile.Full}))
+		assert.True(t, must(s.Admin.Status(ctx)).Reconcile.InProgress, call)
+	}
+}
+
 func TestRunStopsBeforeItsDeadline(t *testing.T) {
 	t.Parallel()
 	s := start(t)

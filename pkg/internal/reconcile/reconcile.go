@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/likes/likes/pkg/client"
@@ -19,6 +20,7 @@ import (
 
 const (
 	checkpointNote = "reconcile"
+	beginAttempts  = 5
 	sampleRows     = 200
 	sampleTop      = 20
 	saveMargin     = 10 * time.Second
@@ -68,28 +70,37 @@ func (r *Reconciler) Handle(ctx context.Context, event Event) (client.Report, er
 	if err == nil {
 		telemetry.Count(ctx, telemetry.ReconcileRuns, 1)
 		telemetry.Sample(ctx, telemetry.DriftRatio, float64(report.Found)/float64(max(report.Checked.Cached+report.Checked.Shards+report.Checked.Users, 1)))
+	} else {
+		telemetry.Log(ctx).Error("reconcile failed", "error", err)
 	}
-	invocation.End(ctx, "reconcile", slog.String("mode", event.Mode), slog.Any("report", report), slog.Any("error", err))
+	invocation.End(ctx, "reconcile", slog.String("mode", event.Mode), slog.Any("report", report))
 	return report, err
 }
 
+// begin loads the checkpoint. It saves a new pass before any work, or a sample that ended first would drop it.
+func (r *run) begin(ctx context.Context, mode string) (checkpoint, int64, error) {
+	if !slices.Contains([]string{"", Sample, Full, Restart}, mode) {
+		return checkpoint{}, 0, fmt.Errorf("mode is %q; it takes %s, %s or %s", mode, Sample, Full, Restart)
+	}
+	for attempt := 1; ; attempt++ {
+		var saved checkpoint
+		rev, err := r.Store.LoadNote(ctx, checkpointNote, &saved)
+		if starts := mode == Restart || mode == Full && saved.Pass == nil; err != nil || !starts {
+			return saved, rev, err
+		}
+		saved.Pass = r.NewPass()
+		saved.Pass.ReportOnly = r.report.ReportOnly
+		if err := r.Store.SaveNote(ctx, checkpointNote, rev, saved); !store.Contended(err) || attempt == beginAttempts {
+			return saved, rev + 1, err
+		}
+	}
+}
+
 func (r *run) scheduled(ctx context.Context, mode string) error {
-	var saved checkpoint
-	rev, err := r.Store.LoadNote(ctx, checkpointNote, &saved)
+	saved, rev, err := r.begin(ctx, mode)
 	if err != nil {
 		return err
 	}
-	switch mode {
-	case Sample, "":
-	case Full, Restart:
-		if saved.Pass == nil || mode == Restart {
-			saved.Pass = r.NewPass()
-			saved.Pass.ReportOnly = r.report.ReportOnly
-		}
-	default:
-		return fmt.Errorf("mode is %q; it takes %s, %s or %s", mode, Sample, Full, Restart)
-	}
-
 	work, cancel := clock.Before(ctx, saveMargin)
 	defer cancel()
 	if _, err := r.FlushOutbox(work); err != nil {
