@@ -130,8 +130,9 @@ func TestButtonKeepsItsRequestsInOrder(t *testing.T) {
 	p.eval(click)
 	require.Eventually(t, func() bool { return p.sent() == "POST PUT" }, 30*time.Second, 10*time.Millisecond)
 	p.eval(click)
+	p.eval(`Object.defineProperty(document, "hidden", {value: true}); document.dispatchEvent(new Event("visibilitychange"))`)
 	time.Sleep(time.Second)
-	assert.Equal(t, "POST PUT", p.sent(), "the unlike waits for the like")
+	assert.Equal(t, "POST PUT", p.sent(), "the unlike waits for the like, also in a hidden tab")
 	close(release)
 	p.awaits("changes", "2")
 	assert.Equal(t, "false 0", p.eval(state))
@@ -168,6 +169,21 @@ func TestButtonSendsItsClickWhenThePageIsLeft(t *testing.T) {
 	p.visit("false 0")
 	p.eval(click + `location.href = "/v1/config"`)
 	assert.Eventually(t, func() bool { return p.liked("A", x) }, 30*time.Second, 50*time.Millisecond)
+}
+
+func TestButtonFollowsAChangeOfToken(t *testing.T) {
+	p := openPage(t, onX)
+	p.visit("false 0")
+	const configure = `customElements.get("like-button").configure({token: () => window.token});`
+	use := func(token string) string { return fmt.Sprintf("window.token = %q;", token) + configure }
+	p.eval(use(p.Token("A", auth.User)) + click + use(p.Token("B", auth.User)))
+	p.awaits(state, "false 1")
+	assert.True(t, p.liked("A", x), "a click belongs to whoever made it")
+
+	p.eval(click + configure)
+	p.awaits(state, "true 2")
+	p.eval(use("expired"))
+	p.awaits(state, "false 2")
 }
 
 func TestButtonWorksByKeyboardInTheReadersLocale(t *testing.T) {

@@ -1,4 +1,4 @@
-// <like-button type="post" item="42">. docs/button.md is its manual.
+// <like-button type="post" item="42">. docs/clients.md is its manual.
 
 /** @typedef {string | (() => string | undefined | Promise<string | undefined>)} Token */
 /** @typedef {{count: number, reaction?: string}} Answer */
@@ -27,11 +27,12 @@ const unread = new Set();
 let config;
 let offered = [DEFAULT];
 let writeAfter = 0;
+/** The writes from before the last configure. @type {Promise<unknown>} */
+let earlier = Promise.resolve();
 
 /** @param {Partial<typeof settings>} changes */
 export function configure(changes) {
-  // Clicks still waiting go out with the token that they were made with.
-  for (const item of items.values()) item.flush();
+  earlier = Promise.all([earlier, ...[...items.values()].map((item) => item.flush())]);
   Object.assign(settings, changes, { icons: { ...settings.icons, ...changes.icons }, text: { ...settings.text, ...changes.text } });
   items = new Map();
   for (const button of buttons) button.connectedCallback();
@@ -63,9 +64,11 @@ function readUnread() {
 
 /** @param {Item[]} batch @param {number} attempt @returns {Promise<void>} */
 async function read(batch, attempt) {
+  await earlier;
   const writes = batch.map((item) => item.writes);
   const body = JSON.stringify({ items: batch.map(({ type, id }) => ({ type, item: id })) });
-  const response = await call("counts", await resolve(settings.token), { method: "POST", body });
+  let response = await call("counts", await resolve(settings.token), { method: "POST", body });
+  if (response.status == 401) response = await call("counts", "", { method: "POST", body });
   if (!response.ok) {
     // One button of an unknown type must not blank the rest.
     const types = (await config)?.types, known = batch.filter((item) => types?.includes(item.type) ?? true);
@@ -75,7 +78,11 @@ async function read(batch, attempt) {
   }
   /** @type {Answer[]} */
   const answers = (await response.json()).items;
-  batch.forEach((item, i) => item.writes == writes[i] && item.confirm(answers[i]));
+  batch.forEach((item, i) => {
+    // A write's answer is newer, but a 202 has no count.
+    if (item.writes == writes[i]) item.confirm(answers[i]);
+    else if (item.others == undefined) item.confirm(answers[i], item.confirmed);
+  });
 }
 
 /** One item's state, shared by all its buttons. */
@@ -85,13 +92,17 @@ class Item {
   confirmed = "";
   /** The reaction on its way; "" is an unlike. @type {string | undefined} */
   wanted;
-  token = settings.token;
+  /** The token of whoever clicked. @type {Promise<string | undefined> | undefined} */
+  token;
+  earlier = earlier;
   /** @type {Set<LikeButton>} */
   buttons = new Set();
   clicks = 0;
   writes = 0;
   timer = 0;
-  sending = false;
+  sentClicks = 0;
+  /** @type {Promise<void> | undefined} */
+  sending;
 
   /** @param {string} type @param {string} id */
   constructor(type, id) {
@@ -104,8 +115,8 @@ class Item {
   get shown() { return this.wanted ?? this.confirmed; }
 
   /** @param {Partial<Answer>} answer */
-  confirm({ count, reaction = "" }) {
-    this.confirmed = reaction;
+  confirm({ count, reaction = "" }, confirmed = reaction) {
+    this.confirmed = confirmed;
     if (count != undefined) this.others = Math.max(count - (reaction ? 1 : 0), 0);
     this.render();
   }
@@ -117,29 +128,36 @@ class Item {
     this.wanted = reaction;
     this.clicks++;
     this.from = button;
+    this.token = resolve(settings.token).catch(() => undefined);
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.flush(), DEBOUNCE_MS);
     this.render();
   }
 
   /** One request at a time keeps them in order, unless the page is going away. */
-  async flush(leaving = false) {
+  flush(leaving = false) {
     clearTimeout(this.timer);
     this.timer = 0;
-    if (this.wanted == undefined || this.sending && !leaving) return;
-    this.sending = true;
-    let clicks = this.clicks, status = 0;
+    if (this.wanted != undefined && (!this.sending || leaving && this.clicks > this.sentClicks)) this.sending = this.send(leaving);
+    return this.sending;
+  }
+
+  /** @param {boolean} leaving */
+  async send(leaving) {
+    let clicks = this.sentClicks = this.clicks, status = 0;
+    await (leaving || this.earlier);
     try {
       for (let attempt = 1; ; attempt++) {
         const wait = writeAfter - Date.now();
         if (wait > MAX_WAIT_MS) throw Error("the service is busy");
         if (wait > 0) await sleep(wait);
-        const token = await resolve(this.token), reaction = this.shown;
+        const token = await this.token, reaction = this.shown;
         const query = new URLSearchParams(reaction && reaction != DEFAULT ? { item: this.id, reaction } : { item: this.id });
-        clicks = this.clicks;
+        clicks = this.sentClicks = this.clicks;
         status = token ? 0 : 401;
         if (!token) throw Error("nobody is signed in");
         const response = await call(`likes/${encodeURIComponent(this.type)}?${query}`, token, { method: reaction ? "PUT" : "DELETE", keepalive: true });
+        if (clicks < this.sentClicks) return;
         status = response.status;
         if (response.ok) {
           this.writes++;
@@ -153,16 +171,15 @@ class Item {
     } catch (error) {
       if (clicks == this.clicks) this.from?.fail(status, error);
     }
-    this.sending = false;
+    this.sending = undefined;
     if (clicks == this.clicks) this.wanted = undefined;
-    else if (!this.timer) this.flush();
     this.render();
+    if (!this.timer) await this.flush();
   }
 }
 
-document.addEventListener("visibilitychange", () => {
-  if (document.hidden) for (const item of items.values()) if (item.timer) item.flush(true);
-});
+document.addEventListener("visibilitychange", () => document.hidden && items.forEach((item) => item.flush()));
+addEventListener("pagehide", () => items.forEach((item) => item.flush(true)));
 
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(`
