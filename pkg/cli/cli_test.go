@@ -84,6 +84,15 @@ func TestOneBadRowDoesNotFailAnImport(t *testing.T) {
 	assert.Equal(t, before, s.export(), "a second run changes nothing")
 }
 
+func TestImportNamesUnusedColumnsAndASecondRunCanAddTheTimes(t *testing.T) {
+	s, path := newSite(t), file(t, "user,item,liked_on\nA,X,2024-01-02\n")
+	assert.Regexp(t, `"liked_on" is not used.\nNo column holds the time`, s.likes("import", path).err)
+	s.Drain()
+	s.likes("import", path, "--map", "at=liked_on")
+	s.Drain()
+	assert.Equal(t, 2024, testkit.Must(s.User("A").Likes(t.Context(), "post", client.Page{})).Items[0].LikedAt.Year())
+}
+
 func TestImportResumes(t *testing.T) {
 	s, rows := newSite(t), "user,item\n"
 	for i := range 1200 {
@@ -151,8 +160,9 @@ func TestJobsTakeIDsFromAFile(t *testing.T) {
 	s := newSite(t)
 	s.likes("import", file(t, "user,item\nA,X\nB,X\nC,X\nD,X\n"))
 	assert.Contains(t, s.likes("erase", "--file", file(t, "A\n B\n")).err, "line 2")
+	assert.Contains(t, s.likes("erase", "--file", file(t, "A\nB,spam\n")).err, "several columns")
 	assert.EqualValues(t, 4, s.count(x), "no job starts until every id is good")
-	assert.Zero(t, s.likes("block", "--file", file(t, "\uFEFFA\r\n\r\nB\r\n"), "C").status)
+	assert.NotContains(t, s.likes("block", "--file", file(t, "\uFEFFUser ID\r\nA\r\n\r\nB\r\n"), "C").out, "User ID")
 	assert.EqualValues(t, 1, s.count(x))
 	assert.Zero(t, s.likes("unblock", "A", "B").status)
 	assert.Zero(t, s.likes("erase", "A").status)

@@ -72,6 +72,10 @@ func (i importCommand) Run(c *console) error {
 		}
 	}
 	options := rowfile.Options{Accepts: run.Accepts, Type: i.Type, Columns: i.Map, Zone: zone, DateOrder: i.DateOrder}
+	options.Note = func(text string) {
+		_ = bar.Clear()
+		c.notef("%s", text)
+	}
 	err = run.Run(c.ctx, rowfile.Read(io.TeeReader(source, counting{bar}), options))
 	_ = bar.Finish()
 	switch {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -74,6 +75,8 @@ func (u users) run(c *console, done string, start func(*client.Client, context.C
 	return nil
 }
 
+var usersHeader = regexp.MustCompile(`(?i)^"?(id|uid|users?|user[ _-]?(id|name)s?)"?$`)
+
 // ids checks them all before any job starts, as an erasure cannot be undone.
 func (u users) ids(c *console) ([]string, error) {
 	var problems []error
@@ -99,6 +102,10 @@ func (u users) ids(c *console) ([]string, error) {
 		id := lines.Text()
 		switch err := like.CheckID(id); {
 		case strings.TrimSpace(id) == "":
+		case len(ids) == len(u.Users) && usersHeader.MatchString(id):
+			c.notef("line %d: %q is taken for a header; if it is an id, give it as an argument", number, id)
+		case strings.ContainsAny(id, ",;\t"):
+			problems = append(problems, fmt.Errorf("line %d: %.64q looks like several columns; if it is one id, give it as an argument", number, id))
 		case err != nil:
 			problems = append(problems, fmt.Errorf("line %d: %.64q %w", number, id, err))
 		case strings.TrimSpace(id) != id, len(id) > 1 && id[0] == '"' && id[len(id)-1] == '"':

@@ -77,6 +77,9 @@ func changed(e model.Edge, c model.Change, fence int64) model.Edge {
 	case !next.Liked():
 	case c.LikedAt > fence:
 		next.LikedAt = c.LikedAt
+	case e.LikedAt > c.Version && c.Version > e.Version:
+		// The like was imported without a time, and now has one.
+		next.LikedAt = c.Version
 	default:
 		next.LikedAt = cmp.Or(e.LikedAt, c.Version)
 	}

@@ -90,6 +90,7 @@ func readCSV(source *lines, n names, o Options, yield func(Line) bool) error {
 	if err != nil {
 		return err
 	}
+	o.noteColumns(t.header, t.places)
 	for l, ok := source.next(); ok; l, ok = source.next() {
 		if l.err == nil && strings.TrimSpace(l.text) == "" {
 			continue
@@ -159,14 +160,12 @@ func (t *table) values(cells []string) (values, error) {
 	}
 	for _, field := range fields {
 		i, found := t.places[field]
-		switch {
-		case !found:
+		if !found {
 			continue
-		case i >= len(cells) && len(cells) < 2:
-			return v, fmt.Errorf("the row has one cell, but the header has %d: %.100q", len(t.header), cells[0])
-		case i >= len(cells):
-			v.text[field] = ""
-			continue
+		}
+		if i >= len(cells) {
+			// The line may have been cut short, and its last cell with it.
+			return v, fmt.Errorf("the row ends before its %s, in cell %d of %d: %.64q", field, len(cells), len(t.header), cells[:min(len(cells), 12)])
 		}
 		var err error
 		if v.text[field], err = cellText(field, cells[i]); err != nil {

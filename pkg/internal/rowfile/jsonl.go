@@ -48,6 +48,9 @@ func jsonRow(text string, n names, o Options) (client.Row, error) {
 	if err != nil {
 		return row, err
 	}
+	if format == 0 {
+		o.noteColumns(keys, places)
+	}
 	v := values{text: map[string]string{}}
 	for _, field := range fields {
 		i, found := places[field]

@@ -30,6 +30,8 @@ type Options struct {
 	Zone *time.Location
 	// DateOrder is DayFirst, MonthFirst or empty.
 	DateOrder string
+	// Note, if set, is told once of each column that is left out, and of a missing time.
+	Note func(string)
 }
 
 // Line is a row, or the reason why a line is none.
@@ -54,6 +56,7 @@ func Read(file io.Reader, o Options) iter.Seq2[Line, error] {
 }
 
 func read(file io.Reader, o Options, yield func(Line) bool) error {
+	o.Note = onceEach(o.Note)
 	names, err := newNames(o.Columns)
 	if err != nil {
 		return err

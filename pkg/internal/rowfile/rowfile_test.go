@@ -72,6 +72,7 @@ func TestTimes(t *testing.T) {
 		{"01/02/2024", Options{DateOrder: DayFirst}, "2024-02-01T00:00:00Z"},
 		{"01/02/2024", Options{}, `line 2: at "01/02/2024" is ambiguous: it could be 1 February or 2 January`},
 		{"25/03/24", Options{}, "its year has two digits"},
+		{"2024", Options{}, "a year"},
 		{"20240325", Options{}, "could be Unix seconds"},
 		{"2024-10-27 02:30", Options{Zone: berlin}, "comes twice or not at all"},
 		{"soon", Options{}, `at "soon" is not RFC 3339`},
@@ -82,7 +83,7 @@ func TestTimes(t *testing.T) {
 
 func TestBadLineSpoilsOnlyItself(t *testing.T) {
 	for bad, cause := range map[string]string{
-		`a,"b`: "quote", "a,b,c": "3 cells", "a": "one cell", "9.00720E+15,b": "spreadsheet has rounded", `\N,b`: "no value",
+		`a,"b`: "quote", "a,b,c": "3 cells", "a": "ends before its item", "9.00720E+15,b": "spreadsheet has rounded", `\N,b`: "no value",
 		"a," + strings.Repeat("b", MaxLineBytes): "longer than",
 	} {
 		lines := describe("user,item\na,1\n"+bad+"\na,2\n", Options{})
@@ -90,6 +91,10 @@ func TestBadLineSpoilsOnlyItself(t *testing.T) {
 		assert.Regexp(t, "^line 3: .*"+cause, lines[1])
 		assert.Contains(t, lines[2], "post a 2")
 	}
+}
+
+func TestLineCutShortIsNoOtherLike(t *testing.T) {
+	assert.Contains(t, describe("user,item,at\na,12", Options{})[0], "line 2: the row ends before its at")
 }
 
 func TestUnusableFileNamesTheCause(t *testing.T) {

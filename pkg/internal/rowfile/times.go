@@ -53,14 +53,14 @@ func parseTime(field, text string, o Options) (t time.Time, err error) {
 }
 
 // parseUnix tells the unit from the size: any two units' readings are a thousandfold apart,
-// and only one of them falls between 1973 and today.
+// and at most one of them falls between 1973 and today.
 func parseUnix(whole, fraction string) (time.Time, error) {
 	n, err := strconv.ParseInt(whole, 10, 64)
 	if err != nil {
 		return time.Time{}, errNoTime
 	}
-	if _, err := time.Parse("20060102", whole); err == nil || 20_000 < n && n < 80_000 {
-		return time.Time{}, errors.New("could be Unix seconds, a date without separators or a spreadsheet's day number; write it as 2006-01-02")
+	if _, err := time.Parse("20060102", whole); err == nil || 1900 <= n && n <= 2100 || 20_000 < n && n < 80_000 {
+		return time.Time{}, errors.New("could be Unix seconds, a year, a date without separators or a spreadsheet's day number; write it as 2006-01-02")
 	}
 	unit := int64(time.Second)
 	for limit := int64(1e11); n >= limit && unit > 1; limit *= 1000 {
@@ -114,12 +114,13 @@ func parseDate(text, order string) (time.Time, error) {
 	text = strings.Join(parts[1:], "/")
 	dayFirst, dayErr := time.Parse("2/1/2006", text)
 	monthFirst, monthErr := time.Parse("1/2/2006", text)
+	dayFits, monthFits := dayErr == nil, monthErr == nil
 	switch {
-	case order == DayFirst && dayErr == nil, order == "" && dayErr == nil && (monthErr != nil || dayFirst.Equal(monthFirst)):
+	case order == DayFirst && dayFits, order == "" && dayFits && (!monthFits || dayFirst.Equal(monthFirst)):
 		return dayFirst, nil
-	case order == MonthFirst && monthErr == nil, order == "" && monthErr == nil && dayErr != nil:
+	case order == MonthFirst && monthFits, order == "" && monthFits && !dayFits:
 		return monthFirst, nil
-	case order == "" && dayErr == nil:
+	case order == "" && dayFits:
 		return time.Time{}, fmt.Errorf("is ambiguous: it could be %s or %s; use --date-order %s or %s",
 			dayFirst.Format("2 January"), monthFirst.Format("2 January"), DayFirst, MonthFirst)
 	}
