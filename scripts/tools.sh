@@ -30,7 +30,13 @@ fetch() {
   aws-lambda-rie)
     GOBIN=$tools/bin go install github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@v0.0.0-20261030222936-bef5c4ba774d ;;
   golangci-lint)
-    GOBIN=$tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0 ;;
+    # Compiling it takes minutes.
+    if command -v micromamba >/dev/null; then
+      conda golangci golangci-lint=2.12.2
+      ln -sf "$tools/golangci/bin/golangci-lint" "$tools/bin/golangci-lint"
+    else
+      GOBIN=$tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
+    fi ;;
   cfn-lint)
     if found=$(command -v cfn-lint); then
       ln -sf "$found" "$tools/bin/cfn-lint"
