@@ -36,6 +36,7 @@ func constants(b Bounds) map[string]int64 {
 		"MAX_MARKS":    int64(b.MaxMarks),
 		"MAX_LISTED":   int64(b.MaxListed),
 		"MAX_SHARDS":   model.MaxShards,
+		"SKEW_MS":      100,
 		"PRUNE_BATCH":  32,
 		"OVERDUE_MS":   10_000,
 		"USER_LIFE_MS": 3_600_000,

@@ -87,19 +87,19 @@ func (b *Batch) Page(list model.ListKey, before model.Position, limit int, out *
 	})
 }
 
-// Written is the outcome of WriteUser. Its entry is not Known if too much is pending.
+// Written is the outcome of WriteUser. Its entry is not Known if the list is at one of its caps.
 type Written struct {
 	Entry
 	Changed bool
 }
 
 // WriteUser applies a queued change to the entry that was seen before it was queued.
-func (b *Batch) WriteUser(key model.EdgeKey, seen Entry, state like.State, out *Written) {
+func (b *Batch) WriteUser(key model.EdgeKey, seen Entry, state like.State, began time.Time, out *Written) {
 	before, _ := seen.Shown()
 	differs := state.Beats(seen.To) && before != state.Reaction
 	// What was pending is in Redis already, or has expired and must not come back.
 	seen.To = seen.Done
-	args := b.groupArgs(key.Item, seen.encode(), state.Version, state.Reaction, differs)
+	args := b.groupArgs(key.Item, seen.encode(), state.Version, state.Reaction, differs, began.UnixMilli())
 	b.eval(b.scripts.userWrite, b.listKeys(model.ListKey{Owner: key.Owner, Type: key.Type}), args, func(cmd *redis.Cmd) error {
 		reply, err := cmd.Slice()
 		if err != nil || len(reply) != 2 {

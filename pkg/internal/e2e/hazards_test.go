@@ -119,6 +119,22 @@ func TestSettleOvertakesItsWrite(t *testing.T) {
 	s.shows("A", x, true, 1)
 }
 
+func TestWriteThatOutlivesItsMarkAddsNothing(t *testing.T) {
+	t.Parallel()
+	s := start(t, bounded(func(b *cache.Bounds) { b.MaxMarks = 1 }))
+	s.warm("A", x)
+	s.around(operation("SendMessage"), func() {
+		s.Drain()
+		for _, ref := range []client.Ref{x, y, z} {
+			s.Clock.Advance(time.Second)
+			s.unlike("A", ref)
+			s.Drain()
+		}
+	})
+	s.like("A", x)
+	s.shows("A", x, false, 0)
+}
+
 func TestSettlesArriveInTheWrongOrder(t *testing.T) {
 	t.Parallel()
 	s := start(t)

@@ -184,7 +184,7 @@ func (w *world) reconcile() {
 // play runs one round of requests, and leaves their messages queued.
 func (w *world) play(operations int) {
 	w.round = round{w.now, map[edgeID]model.Change{}, map[model.Ref]bool{}}
-	concurrency, eagerness := 2+w.rng.IntN(7), pick(w.scheduler, []float64{0.02, 0.1, 0.4})
+	concurrency, eagerness := 2+w.rng.IntN(7), pick(w.scheduler, []float64{0.005, 0.015, 0.03, 0.3})
 	for left := operations; left > 0 && len(w.failures) == 0; {
 		switch {
 		case len(w.actors) <= concurrency && w.chance(eagerness) && w.consume():

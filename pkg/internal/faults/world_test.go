@@ -85,7 +85,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 	w.stores = testkit.Open(t, testkit.Endpoints(t), c)
 
 	bounds := cache.DefaultBounds(config.Defaults().BatchWindow())
-	bounds.MaxListed = pick(s, []int{2, bounds.MaxListed})
+	bounds.MaxListed = pick(s, []int{2, bounds.MaxListed, bounds.MaxListed})
 	if w.tinyCaps {
 		bounds.MaxPending, bounds.MaxMarks = 2, 2
 	}

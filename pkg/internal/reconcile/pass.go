@@ -41,7 +41,7 @@ type Pass struct {
 
 // NewPass starts a pass.
 func (r *Reconciler) NewPass() *Pass {
-	return &Pass{Began: r.Clock.Now().UnixMicro(), Sketch: make(sketch, sketchBytes), Explained: make([]byte, buckets/8)}
+	return &Pass{Sketch: make(sketch, sketchBytes), Explained: make([]byte, buckets/8)}
 }
 
 // Check refuses a pass that this release did not write.
@@ -68,6 +68,11 @@ func (p *Pass) moveTo(next store.Mark) {
 // It always takes one step, so that a pass ends under any budget.
 func (r *run) advance(ctx context.Context, p *Pass, margin time.Duration) error {
 	err := p.Check()
+	if err == nil && p.Began == 0 {
+		// Counters written just before would look as if they had changed during the pass, and each be recounted.
+		err = r.Clock.Sleep(ctx, 2*clockSkew)
+		p.Began = r.Clock.Now().UnixMicro()
+	}
 	spent := func() bool { return r.rowsRead >= r.RowsPerRun || clock.Near(ctx, margin) }
 	for first := true; err == nil && p.Phase < passDone && (first || !spent()); first = false {
 		switch p.Phase {

@@ -30,7 +30,7 @@ type Options struct {
 	Zone *time.Location
 	// DateOrder is DayFirst, MonthFirst or empty.
 	DateOrder string
-	// Note, if set, is told once of each column that is left out, and of a missing time.
+	// Note, if set, is told once of each thing that may be a mistake, such as a column left out.
 	Note func(string)
 }
 

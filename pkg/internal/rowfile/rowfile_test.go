@@ -97,6 +97,14 @@ func TestLineCutShortIsNoOtherLike(t *testing.T) {
 	assert.Contains(t, describe("user,item,at\na,12", Options{})[0], "line 2: the row ends before its at")
 }
 
+func TestPaddedIDsAreKeptAndPointedOutOnce(t *testing.T) {
+	var notes []string
+	lines := describe("user,item,at\na ,1,\nb,2 ,\n", Options{Note: func(text string) { notes = append(notes, text) }})
+	assert.Contains(t, lines[0], "post a  1")
+	require.Len(t, notes, 1)
+	assert.Contains(t, notes[0], "space")
+}
+
 func TestUnusableFileNamesTheCause(t *testing.T) {
 	whole := gzipped("user,item\na,b\n")
 	for file, cause := range map[string]string{

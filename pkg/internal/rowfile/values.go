@@ -35,6 +35,9 @@ func (v values) row(o Options) (client.Row, error) {
 	if strings.EqualFold(row.Reaction, unlikeWord) && !slices.Contains(o.Accepts.Reactions, row.Reaction) {
 		row.Reaction, row.Unlike = "", true
 	}
+	if slices.ContainsFunc([]string{row.User, row.Item, row.Author}, func(id string) bool { return strings.TrimSpace(id) != id }) {
+		o.Note("Some ids begin or end with a space. It is kept, so they differ from the same ids without it.")
+	}
 	var atErr, likedAtErr error
 	row.At, atErr = parseTime(fieldAt, v.text[fieldAt], o)
 	row.LikedAt, likedAtErr = parseTime(fieldLikedAt, v.text[fieldLikedAt], o)

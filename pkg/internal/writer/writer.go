@@ -86,7 +86,7 @@ func (w *Writer) Set(ctx context.Context, r Request) (Result, error) {
 	var taps []time.Time
 	b := w.Cache.Batch()
 	if seen.Known {
-		b.WriteUser(key, seen, change.State(), &written)
+		b.WriteUser(key, seen, change.State(), began, &written)
 	}
 	if len(w.Rules) > 0 && !r.Unlimited && r.Reaction != "" {
 		b.AddTap(key, w.Rules.Needs(), &taps)

@@ -77,7 +77,7 @@ local function retire(ids)
     local e = copy(old)
     e.touched, e.toVersion, e.to, e.by = 0, e.doneVersion, e.done, ''
     -- Whatever began before this time can no longer count on a mark to stop it.
-    state.forgotten = math.max(state.forgotten, old.touched)
+    state.forgotten = math.max(state.forgotten, old.touched + SKEW_MS)
     redis.call('ZREM', journal, id)
     put(id, old, e)
   end
