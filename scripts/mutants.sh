@@ -16,7 +16,7 @@ mutant() {
   fi
   printf '{"Replace":{"%s":"%s"}}' "$file" "$work/mutant" >"$work/overlay.json"
   go test -overlay "$work/overlay.json" -c -o "$work/test" ./pkg/internal/faults
-  for seed in $(seq 1 8 200); do
+  for seed in $(seq 1 8 1000); do
     "$work/test" -seed "$seed" -seeds 8 -history 0 >"$work/log" || break
   done
   if broken=$(grep -m 1 -o 'G[1-5][:,].*' "$work/log"); then
