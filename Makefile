@@ -73,5 +73,6 @@ build-ConsumerFunction: function-consumer
 build-ReconcileFunction: function-reconcile
 
 FUNCTION_ARCH ?= arm64
+# The X-Ray SDK imports gRPC, whose trace pages would make the linker keep 12 MB of unused methods.
 function-%:
-	GOOS=linux GOARCH=$(FUNCTION_ARCH) $(BUILD) -tags lambda.norpc -o "$(ARTIFACTS_DIR)/bootstrap" ./functions/$*
+	GOOS=linux GOARCH=$(FUNCTION_ARCH) $(BUILD) -tags lambda.norpc,grpcnotrace -o "$(ARTIFACTS_DIR)/bootstrap" ./functions/$*

@@ -22,11 +22,9 @@ import (
 	"github.com/likes/likes/pkg/internal/testkit"
 )
 
-const megabyte = 1 << 20
-
 func (f *function) peakMegabytes() float64 {
 	status := must(os.ReadFile(fmt.Sprintf("/proc/%d/status", f.children()[0])))
-	return must(strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)) / 1024
+	return must(strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)) * 1024 / megabyte
 }
 
 // The emulator starts a binary at its first invocation, so that invocation is start plus answer.
@@ -35,17 +33,20 @@ func BenchmarkColdStart(b *testing.B) {
 	compile := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-tags", "lambda.norpc", "-o", empty, "./testdata/empty")
 	compile.Env = append(os.Environ(), "CGO_ENABLED=0")
 	require.NoError(b, compile.Run())
-	token, lines := s.Token("A", auth.User), map[string]string{"Like": "PUT /v1/likes/post?item=X", "Query": "GET /v1/counts/post?item=X"}
+	lines := map[string]string{"Like": "PUT /v1/likes/post?item=X", "Query": "GET /v1/counts/post?item=X"}
 	for _, name := range []string{"Like", "Query"} {
 		binary := build(b, name+"Function")
 		b.Run(name, func(b *testing.B) {
 			times := map[string][]time.Duration{}
 			for b.Loop() {
-				must(s.User("A").Like(b.Context(), client.Ref{Type: "post", Item: "X"}))
+				// One user would meet their rate limit.
+				user := fmt.Sprint(name, len(times[empty]))
+				token := s.Token(user, auth.User)
+				must(s.User(user).Like(b.Context(), client.Ref{Type: "post", Item: "X"}))
 				for _, path := range []string{empty, binary} {
 					f := run(b, path, s, testkit.Endpoints(b))
 					began := time.Now()
-					require.Less(b, f.request(token, lines[name], "").StatusCode, 201)
+					require.Equal(b, 200, f.request(token, lines[name], "").StatusCode)
 					times[path] = append(times[path], time.Since(began))
 					f.kill()
 				}

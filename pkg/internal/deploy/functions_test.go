@@ -25,12 +25,16 @@ import (
 	"github.com/likes/likes/pkg/internal/testkit"
 )
 
+const megabyte = 1_000_000
+
 // build makes a function's binary as sam build would, but for this machine.
 func build(t testing.TB, resource string) string {
 	dir := t.TempDir()
 	output, err := exec.Command("make", "-C", root, "build-"+resource, "ARTIFACTS_DIR="+dir, "FUNCTION_ARCH="+runtime.GOARCH).CombinedOutput()
 	require.NoError(t, err, "%s", output)
-	return filepath.Join(dir, "bootstrap")
+	binary := filepath.Join(dir, "bootstrap")
+	require.LessOrEqual(t, must(os.Stat(binary)).Size(), int64(25*megabyte), "a dependency may have turned off the linker's pruning of methods")
+	return binary
 }
 
 // function is a binary under AWS's Runtime Interface Emulator.

@@ -3,4 +3,8 @@ package main
 
 import "github.com/aws/aws-lambda-go/lambda"
 
-func main() { lambda.Start(func() (struct{}, error) { return struct{}{}, nil }) }
+type answer struct {
+	StatusCode int `json:"statusCode"`
+}
+
+func main() { lambda.Start(func() (answer, error) { return answer{200}, nil }) }
