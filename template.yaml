@@ -3,6 +3,11 @@ Transform: AWS::Serverless-2016-10-31
 Description: Likes, the like button's back end
 
 Parameters:
+  Size:
+    Type: String
+    Default: full
+    AllowedValues: [full, small]
+    Description: A full stack has ElastiCache in a VPC, and a dashboard. A small one has neither, and costs next to nothing while idle.
   Jwks:
     Type: String
     Default: ""
@@ -136,6 +141,7 @@ Globals:
     Environment:
       Variables:
         LIKES_STACK: !Ref AWS::StackName
+        LIKES_SIZE: !Ref Size
         LIKES_EDGES_TABLE: !If [OwnEdges, !Ref EdgesTable, !Ref ExistingEdgesTable]
         LIKES_COUNTERS_TABLE: !If [OwnCounters, !Ref CountersTable, !Ref ExistingCountersTable]
         LIKES_LIVE_QUEUE: !Ref LiveQueue

@@ -27,6 +27,7 @@ const devWindow = 100 * time.Millisecond
 
 type devCommand struct {
 	Addr      string `default:"${devAddr}" help:"Where to listen."`
+	Size      string `placeholder:"full|small" help:"The stack's size; a small one has no Redis (default full)."`
 	Config    string `placeholder:"FILE" help:"The types, issuers and webhooks (default ./likes.yaml, if it is there)."`
 	Redis     string `placeholder:"URL" help:"A Redis server or cluster, as redis://host:port, in place of the embedded one."`
 	DynamoDB  string `name:"dynamodb" placeholder:"URL" help:"A local DynamoDB in place of the embedded one."`
@@ -45,7 +46,7 @@ func (devCommand) Help() string {
 
 func (d devCommand) options(c *console) (dev.Options, error) {
 	variables := env.ToMap(os.Environ())
-	for name, value := range map[string]string{"LIKES_TYPES": d.Types, "LIKES_REACTIONS": d.Reactions} {
+	for name, value := range map[string]string{"LIKES_SIZE": d.Size, "LIKES_TYPES": d.Types, "LIKES_REACTIONS": d.Reactions} {
 		if value != "" {
 			variables[name] = value
 		}
@@ -59,6 +60,9 @@ func (d devCommand) options(c *console) (dev.Options, error) {
 	}
 	if d.Types != "" && settings.File.Types != nil {
 		return dev.Options{}, fmt.Errorf("--types contradicts the types in %s", cmp.Or(d.Config, config.FileName))
+	}
+	if d.Redis != "" && settings.Size == config.Small {
+		return dev.Options{}, errors.New("--redis contradicts the small size, which has no Redis")
 	}
 	if d.Verbose {
 		settings.RequestLogs = config.All
@@ -122,7 +126,7 @@ func (d devCommand) Run(c *console) error {
 		return err
 	}
 	defer stack.Close()
-	d.greet(c, listener.Addr().(*net.TCPAddr), o.Config.Types[0], stack)
+	d.greet(c, listener.Addr().(*net.TCPAddr), o.Config, stack)
 
 	server := &http.Server{Handler: stack.Handler(), ReadHeaderTimeout: 10 * time.Second, MaxHeaderBytes: 128 << 10}
 	failed := make(chan error, 1)
@@ -160,12 +164,12 @@ func untilSecondSignal() (context.Context, context.CancelFunc) {
 	return ctx, cancel
 }
 
-func (d devCommand) greet(c *console, address *net.TCPAddr, kind string, stack *dev.Server) {
+func (d devCommand) greet(c *console, address *net.TCPAddr, settings config.Config, stack *dev.Server) {
 	base := "http://" + address.String()
 	c.printf("Likes is running. The demo is at %s/", base)
 	var embedded []string
 	for _, store := range [][2]string{{"Redis", d.Redis}, {"DynamoDB", d.DynamoDB}, {"SQS", d.SQS}} {
-		if store[1] == "" {
+		if store[1] == "" && (store[0] != "Redis" || settings.Size == config.Full) {
 			embedded = append(embedded, store[0])
 		}
 	}
@@ -183,5 +187,5 @@ func (d devCommand) greet(c *console, address *net.TCPAddr, kind string, stack *
 	c.printf(`Try:
 
   curl -X PUT -H "Authorization: Bearer $(curl -s '%[1]s/dev/token?user=ada' | cut -d'"' -f4)" '%[1]s/v1/likes/%[2]s?item=hello'
-`, base, kind)
+`, base, settings.Types[0])
 }

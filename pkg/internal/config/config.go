@@ -33,6 +33,12 @@ const (
 	Off     = "off"
 )
 
+// The sizes of a stack. A small one has no Redis.
+const (
+	Full  = "full"
+	Small = "small"
+)
+
 // Which requests have a line in the log.
 const (
 	Sampled = "sampled"
@@ -42,6 +48,7 @@ const (
 // Config is every setting. docs/deployment.md explains each under its parameter's name.
 type Config struct {
 	Stack string `env:"STACK" envDefault:"likes"`
+	Size  string `env:"SIZE" envDefault:"full"`
 
 	EdgesTable     string `env:"EDGES_TABLE"`
 	CountersTable  string `env:"COUNTERS_TABLE"`
@@ -164,6 +171,7 @@ func IsReactionName(name string) bool {
 // Check names every setting that is wrong.
 func (c Config) Check() error {
 	problems := []error{
+		oneOf("SIZE", c.Size, Full, Small),
 		names("TYPES", c.Types, IsTypeName, typeNameRule),
 		names("REACTIONS", c.Reactions, IsReactionName, reactionNameRule),
 		oneOf("LIKERS_VISIBLE_TO", c.LikersVisibleTo, Anyone, Users, Author),

@@ -119,7 +119,7 @@ func (s *Server) openStores(ctx context.Context) (err error) {
 			at.SQS = aws.URL
 		}
 	}
-	if at.Redis == "" {
+	if at.Redis == "" && c.Size == config.Full {
 		redis, err := servers.EmbeddedRedis()
 		if err != nil {
 			return err

@@ -32,6 +32,9 @@ func (s *Stack) Empty(ctx context.Context) error {
 	if err := CreateTables(ctx, s.DynamoDB, s.name, &c); err != nil {
 		return err
 	}
+	if s.Redis == nil {
+		return nil
+	}
 	if cluster, ok := s.Redis.(*redis.ClusterClient); ok {
 		return cluster.ForEachMaster(ctx, func(ctx context.Context, node *redis.Client) error { return s.dropKeys(ctx, node) })
 	}

@@ -53,6 +53,9 @@ func Open(ctx context.Context, at Endpoints, name string, c config.Config) (_ *S
 	if err := CreateQueues(ctx, connect.SQS(AWS(at.SQS), time.Minute), name, &c); err != nil {
 		return nil, err
 	}
+	if s.Config = c; c.Size == config.Small {
+		return s, nil
+	}
 	c.RedisURL = at.Redis
 	if c.RedisCluster, err = isCluster(ctx, c); err != nil {
 		return nil, fmt.Errorf("Redis: %w", err) //nolint:staticcheck // A name.
@@ -82,7 +85,11 @@ func (s *Stack) Parts(log *slog.Logger) service.Parts {
 }
 
 // Close releases the clients and leaves the data.
-func (s *Stack) Close() { _ = s.Redis.Close() }
+func (s *Stack) Close() {
+	if s.Redis != nil {
+		_ = s.Redis.Close()
+	}
+}
 
 // RunTriggers runs them until the returned function is called, which waits for their last batches.
 func RunTriggers(log *slog.Logger, triggers ...Trigger) (stop func()) {
