@@ -102,7 +102,7 @@ func (h Holding) Version() int64 {
 // Held lists the reactions that are held, in order of name.
 func (h Holding) Held() []string {
 	var held []string
-	for _, t := range h.standing() {
+	for _, t := range h.additions() {
 		held = append(held, t.Reaction)
 	}
 	return held
@@ -111,7 +111,7 @@ func (h Holding) Held() []string {
 // Newest is the reaction that was added last, or "" if none is held.
 func (h Holding) Newest() string {
 	newest := Toggle{}
-	for _, t := range h.standing() {
+	for _, t := range h.additions() {
 		if cmp.Or(cmp.Compare(t.Version, newest.Version), strings.Compare(t.Reaction, newest.Reaction)) > 0 {
 			newest = t
 		}
@@ -125,8 +125,8 @@ func (h Holding) Liked() bool {
 	return h.Whole.Liked() && !toggled || slices.ContainsFunc(h.Toggles, func(t Toggle) bool { return !t.Off })
 }
 
-// standing returns the change that added each reaction that is held.
-func (h Holding) standing() []Toggle {
+// additions returns the change that added each reaction that is held.
+func (h Holding) additions() []Toggle {
 	all := slices.Clone(h.Toggles)
 	if i, toggled := h.find(h.Whole.Reaction); h.Whole.Liked() && !toggled {
 		all = slices.Insert(all, i, Toggle{Reaction: h.Whole.Reaction, Version: h.Whole.Version})

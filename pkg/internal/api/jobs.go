@@ -16,11 +16,11 @@ func (r *request) audit(action string, attrs ...any) {
 	telemetry.Log(r.ctx).Warn("admin action", append([]any{"action", action, "by", r.caller.Name()}, attrs...)...)
 }
 
-func (a *API) block(r *request) (any, error)   { return a.startForUser(r, model.CauseBlock) }
-func (a *API) unblock(r *request) (any, error) { return a.startForUser(r, model.CauseUnblock) }
-func (a *API) erase(r *request) (any, error)   { return a.startForUser(r, model.CauseErase) }
+func (a *API) block(r *request) (any, error)   { return a.startForUser(r, model.JobBlock) }
+func (a *API) unblock(r *request) (any, error) { return a.startForUser(r, model.JobUnblock) }
+func (a *API) erase(r *request) (any, error)   { return a.startForUser(r, model.JobErase) }
 
-func (a *API) startForUser(r *request, kind model.Cause) (any, error) {
+func (a *API) startForUser(r *request, kind model.JobKind) (any, error) {
 	// The target is never the token's own user by default.
 	user, err := r.id("user")
 	if err != nil {
@@ -31,7 +31,7 @@ func (a *API) startForUser(r *request, kind model.Cause) (any, error) {
 		return nil, badRequest("%s", err)
 	}
 	job := jobs.ForUser(a.Clock.NewID(), kind, user, reason, a.Clock.Now())
-	if kind == model.CauseErase {
+	if kind == model.JobErase {
 		return a.start(r, job, "user_key", job.Owner)
 	}
 	return a.start(r, job, "user", user)

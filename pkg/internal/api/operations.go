@@ -99,7 +99,7 @@ func (a *API) verify(r *request) (any, error) {
 func lettersOf(lane queue.Lane, deliveries []queue.Delivery) []client.DeadLetter {
 	return convert(deliveries, func(d queue.Delivery) client.DeadLetter {
 		body := []rune(d.Body)
-		return client.DeadLetter{ID: d.ID, Queue: lane.Name, Cause: d.Cause, Body: string(body[:min(len(body), 500)])}
+		return client.DeadLetter{ID: d.ID, Queue: lane.Name, Cause: d.Failure, Body: string(body[:min(len(body), 500)])}
 	})
 }
 

@@ -24,8 +24,8 @@ func (s Sums) AddAll(other Sums, factor int64) {
 	}
 }
 
-// Total adds up all the sums.
-func (s Sums) Total() int64 {
+// Sum adds up all the sums.
+func (s Sums) Sum() int64 {
 	var total int64
 	for _, n := range s {
 		total += n
@@ -50,7 +50,7 @@ type Tally struct {
 }
 
 // People is how many people the tally counts.
-func (t Tally) People() int64 { return t.Reactions.Total() - t.Extra }
+func (t Tally) People() int64 { return t.Reactions.Sum() - t.Extra }
 
 // Add puts a like in the tally (n = 1) or takes it out (n = -1).
 func (t *Tally) Add(e Edge, n int64) {

@@ -1,10 +1,8 @@
 package model
 
 import (
-	"errors"
 	"slices"
 	"time"
-	"unicode/utf8"
 
 	"github.com/likes/likes/pkg/like"
 )
@@ -15,7 +13,7 @@ const MaxAhead = 5 * time.Second
 // Cause says what changed an edge.
 type Cause string
 
-// The causes. The last five are also the kinds of job.
+// The causes.
 const (
 	CauseLive    Cause = "live"
 	CauseImport  Cause = "import"
@@ -28,18 +26,18 @@ const (
 
 // Message is the body of a message on the live or the bulk queue.
 type Message struct {
-	Format  int          `json:"v"`
-	Changes []Change     `json:"changes,omitempty"`
-	Namings []Naming     `json:"namings,omitempty"`
-	Parents []Parenting  `json:"parents,omitempty"`
-	Totals  []Total      `json:"totals,omitempty"`
-	Job     *Job         `json:"job,omitempty"`
-	Filter  *FilterOrder `json:"filter,omitempty"`
+	Format  int            `json:"v"`
+	Changes []Change       `json:"changes,omitempty"`
+	Namings []Naming       `json:"namings,omitempty"`
+	Parents []Parenting    `json:"parents,omitempty"`
+	Totals  []OpeningTotal `json:"totals,omitempty"`
+	Job     *Job           `json:"job,omitempty"`
+	Filter  *FilterOrder   `json:"filter,omitempty"`
 }
 
 // NeededFormat is the least format that can say all that the message does.
 func (m Message) NeededFormat() int {
-	return formatFor(len(m.Parents)+len(m.Totals) > 0 || m.Job != nil && m.Job.Kind == CauseClaim ||
+	return formatFor(len(m.Parents)+len(m.Totals) > 0 || m.Job != nil && m.Job.Kind == JobClaim ||
 		slices.ContainsFunc(m.Changes, func(c Change) bool { return c.Alone || IsVisitor(c.User) }))
 }
 
@@ -109,8 +107,8 @@ type Parenting struct {
 	IfNone bool `json:"if_none,omitempty"`
 }
 
-// Total sets a number that an item had before its likes were moved here: that of a reaction or, with none, of its unlikes.
-type Total struct {
+// OpeningTotal sets a number that an item had before its likes were moved here: that of a reaction or, with none, of its unlikes.
+type OpeningTotal struct {
 	Ref
 	Reaction string `json:"reaction,omitempty"`
 	Count    int64  `json:"count"`
@@ -119,60 +117,11 @@ type Total struct {
 	Origin  int64 `json:"origin"`
 }
 
-// MaxTotal keeps a score exact in Redis, whose scores are doubles.
-const MaxTotal = 100_000_000_000
-
-// Job orders a block, an unblock, an erasure, a deletion or a claim.
-type Job struct {
-	ID    string  `json:"id"`
-	Kind  Cause   `json:"kind"`
-	At    int64   `json:"at"`
-	Owner UserKey `json:"owner,omitempty"`
-	// User is set on a block, with Reason, and on a claim. It is then who claims, and Owner is the visitor.
-	User   string `json:"user,omitempty"`
-	Reason string `json:"reason,omitempty"`
-	Ref    Ref    `json:"ref,omitzero"`
-}
-
-// CheckReason says why a text cannot be a block's reason, or returns nil.
-func CheckReason(reason string) error {
-	if len(reason) > 1000 || !utf8.ValidString(reason) {
-		return errors.New("reason must be valid UTF-8 of at most 1000 bytes")
-	}
-	return nil
-}
+// MaxOpeningTotal keeps a score exact in Redis, whose scores are doubles.
+const MaxOpeningTotal = 100_000_000_000
 
 // FilterOrder asks for a Bloom filter of one user's likes.
 type FilterOrder struct {
 	Owner UserKey `json:"owner"`
 	Type  string  `json:"type"`
-}
-
-// Event is a message of the change feed. Held and PreviousHeld are what the
-// item counts, and Reaction and Previous the newest of each. It only gains fields, so its format is still 1.
-type Event struct {
-	Format int    `json:"v"`
-	ID     string `json:"id"`
-	Type   string `json:"type"`
-	Item   string `json:"item"`
-	User   string `json:"user"`
-	// Visitor names a visitor, whose User is empty.
-	Visitor      string   `json:"visitor,omitempty"`
-	Author       *string  `json:"author"`
-	Reaction     *string  `json:"reaction"`
-	Previous     *string  `json:"previous"`
-	Held         []string `json:"held"`
-	PreviousHeld []string `json:"previous_held"`
-	// First is true unless the user is known to have liked the item before.
-	First bool   `json:"first"`
-	At    string `json:"at"`
-	Cause Cause  `json:"cause"`
-}
-
-// OrNull maps the empty string to JSON's null.
-func OrNull(s string) *string {
-	if s == "" {
-		return nil
-	}
-	return &s
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/likes/likes/pkg/internal/clock"
 	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/core/abuse"
+	"github.com/likes/likes/pkg/internal/core/changefeed"
 	"github.com/likes/likes/pkg/internal/core/consumer"
-	"github.com/likes/likes/pkg/internal/core/feed"
 	"github.com/likes/likes/pkg/internal/core/jobs"
 	"github.com/likes/likes/pkg/internal/core/keyring"
 	"github.com/likes/likes/pkg/internal/core/ledger"
@@ -96,7 +96,7 @@ func New(p Parts) (*Service, error) {
 	types := c.ByType()
 	rankings := &ranking.Rankings{Store: s.Store, Cache: s.Cache, Clock: p.Clock, Types: types, ScanRows: rankingScan}
 	books := &ledger.Ledger{Store: s.Store, Cache: s.Cache, Clock: p.Clock, Types: types, Rankings: rankings}
-	books.Feed = feed.Feed{Changes: at(c.ChangeQueue), Relay: relay.Queue, Webhooks: c.File.Webhooks}
+	books.ChangeFeed = changefeed.Feed{Changes: at(c.ChangeQueue), Relay: relay.Queue, Webhooks: c.File.Webhooks}
 	s.Jobs = &jobs.Jobs{Ledger: books, Store: s.Store, Cache: s.Cache, Clock: p.Clock, Types: c.Types, Bulk: bulk.Queue, PageSize: sweepPage}
 	s.Consumer = &consumer.Consumer{Ledger: books, Jobs: s.Jobs, Clock: p.Clock, Live: live, Bulk: bulk, Sink: sink}
 	s.Reconciler = &reconcile.Reconciler{

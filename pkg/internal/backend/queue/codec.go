@@ -70,7 +70,7 @@ func check(m model.Message) error {
 		if t.Reaction != "" {
 			problems = append(problems, checkReaction(t.Reaction))
 		}
-		if t.Count < 0 || t.Count > model.MaxTotal {
+		if t.Count < 0 || t.Count > model.MaxOpeningTotal {
 			problems = append(problems, fmt.Errorf("the total %d is out of range", t.Count))
 		}
 	}
@@ -93,11 +93,11 @@ func check(m model.Message) error {
 
 func checkTarget(job model.Job) error {
 	switch job.Kind {
-	case model.CauseDelete:
+	case model.JobDelete:
 		return checkRef(job.Ref)
-	case model.CauseBlock, model.CauseClaim:
+	case model.JobBlock, model.JobClaim:
 		return errors.Join(model.CheckID("user", job.User), model.CheckID("owner", string(job.Owner)))
-	case model.CauseUnblock, model.CauseErase:
+	case model.JobUnblock, model.JobErase:
 		return model.CheckID("owner", string(job.Owner))
 	default:
 		return fmt.Errorf("%q is no kind of job", job.Kind)

@@ -40,11 +40,11 @@ func (l Lane) takeDead(ctx context.Context, limit int) ([]Delivery, error) {
 			return letters, err
 		}
 		for _, d := range batch {
-			if d.Cause == "" {
-				d.Cause = fmt.Sprintf("the function crashed or timed out on it %d times", MaxReceiveCount)
+			if d.Failure == "" {
+				d.Failure = fmt.Sprintf("the function crashed or timed out on it %d times", MaxReceiveCount)
 			}
 			if err := l.check(d.Body); err != nil {
-				d.Cause = err.Error()
+				d.Failure = err.Error()
 			}
 			letters = append(letters, d)
 		}

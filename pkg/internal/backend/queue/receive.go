@@ -20,8 +20,8 @@ const causeAttribute = "cause"
 type Delivery struct {
 	ID, Receipt, Body string
 	Attempt           int
-	// Cause is why a dead letter was given up on, if the consumer said.
-	Cause string
+	// Failure is why a dead letter was given up on, if the consumer said.
+	Failure string
 }
 
 // Receive takes up to limit messages and hides them for hideSeconds (0: the queue's own time).
@@ -42,7 +42,7 @@ func (q Queue) Receive(ctx context.Context, limit int, waitSeconds, hideSeconds 
 		attempt, _ := strconv.Atoi(m.Attributes[ReceiveCount])
 		deliveries[i] = Delivery{
 			ID: aws.ToString(m.MessageId), Receipt: aws.ToString(m.ReceiptHandle), Body: aws.ToString(m.Body),
-			Attempt: attempt, Cause: aws.ToString(m.MessageAttributes[causeAttribute].StringValue),
+			Attempt: attempt, Failure: aws.ToString(m.MessageAttributes[causeAttribute].StringValue),
 		}
 	}
 	return deliveries, nil

@@ -36,21 +36,21 @@ type Jobs struct {
 
 // Progress is a job's checkpoint. It names no user, because it outlives an erasure.
 type Progress struct {
-	Kind       model.Cause `json:"kind"`
-	StartedAt  int64       `json:"started_at"`
-	FinishedAt int64       `json:"finished_at,omitempty"`
-	Swept      int64       `json:"swept,omitempty"`
-	Stage      int         `json:"stage,omitempty"`
-	Cursor     string      `json:"cursor,omitempty"`
+	Kind       model.JobKind `json:"kind"`
+	StartedAt  int64         `json:"started_at"`
+	FinishedAt int64         `json:"finished_at,omitempty"`
+	Swept      int64         `json:"swept,omitempty"`
+	Stage      int           `json:"stage,omitempty"`
+	Cursor     string        `json:"cursor,omitempty"`
 	// LaggingSince is when a sweep first ended with rows still unaccounted for.
 	LaggingSince int64 `json:"lagging_since,omitempty"`
 	RoundBegan   int64 `json:"round_began,omitempty"`
 }
 
 // ForUser orders a block, an unblock or an erasure. Only a block carries the user's id.
-func ForUser(id string, kind model.Cause, user, reason string, at time.Time) model.Job {
+func ForUser(id string, kind model.JobKind, user, reason string, at time.Time) model.Job {
 	job := model.Job{ID: id, Kind: kind, At: at.UnixMicro(), Owner: model.KeyOf(user)}
-	if kind == model.CauseBlock {
+	if kind == model.JobBlock {
 		job.User, job.Reason = user, reason
 	}
 	return job
@@ -58,17 +58,17 @@ func ForUser(id string, kind model.Cause, user, reason string, at time.Time) mod
 
 // ForErased orders the erasure of a user who is known only by their key.
 func ForErased(id string, key model.UserKey, at time.Time) model.Job {
-	return model.Job{ID: id, Kind: model.CauseErase, At: at.UnixMicro(), Owner: key}
+	return model.Job{ID: id, Kind: model.JobErase, At: at.UnixMicro(), Owner: key}
 }
 
 // ForClaim orders that a visitor's likes become a user's.
 func ForClaim(id, visitor, user string, at time.Time) model.Job {
-	return model.Job{ID: id, Kind: model.CauseClaim, At: at.UnixMicro(), Owner: model.KeyOf(visitor), User: user}
+	return model.Job{ID: id, Kind: model.JobClaim, At: at.UnixMicro(), Owner: model.KeyOf(visitor), User: user}
 }
 
 // ForItem orders a deletion.
 func ForItem(id string, ref model.Ref, at time.Time) model.Job {
-	return model.Job{ID: id, Kind: model.CauseDelete, At: at.UnixMicro(), Ref: ref}
+	return model.Job{ID: id, Kind: model.JobDelete, At: at.UnixMicro(), Ref: ref}
 }
 
 func noteName(id string) string { return "job#" + id }
@@ -80,7 +80,7 @@ func (j *Jobs) Start(ctx context.Context, job model.Job) error {
 	if err := j.Bulk.Send(ctx, model.Message{Job: &job}); err != nil {
 		return err
 	}
-	if job.Kind == model.CauseBlock {
+	if job.Kind == model.JobBlock {
 		telemetry.Count(ctx, telemetry.Blocks, 1)
 	}
 	if err == nil || store.Contended(err) {
@@ -132,7 +132,7 @@ func (j *Jobs) Step(ctx context.Context, job model.Job) error {
 
 // forgetHistory keeps a bot rule from undoing an unblock, and an erased user's taps from lingering.
 func (j *Jobs) forgetHistory(ctx context.Context, job model.Job) {
-	if job.Kind == model.CauseUnblock || job.Kind == model.CauseErase {
+	if job.Kind == model.JobUnblock || job.Kind == model.JobErase {
 		j.Cache.Session().ReplaceHistory(ctx, job.Owner, "")
 	}
 }

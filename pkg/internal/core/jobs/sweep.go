@@ -37,7 +37,7 @@ type plan struct {
 // blocks as they stand, so sweeps may overlap, and a stale page cannot subtract twice.
 func (j *Jobs) sweep(ctx context.Context, job model.Job, p *Progress) (outcome, error) {
 	planFor := j.planForUser
-	if job.Kind == model.CauseDelete {
+	if job.Kind == model.JobDelete {
 		planFor = j.planForItem
 	}
 	plan, err := planFor(ctx, job)
@@ -66,7 +66,7 @@ func (j *Jobs) sweep(ctx context.Context, job model.Job, p *Progress) (outcome, 
 func (j *Jobs) planForUser(ctx context.Context, job model.Job) (plan, error) {
 	user, err := j.Store.User(ctx, job.Owner)
 	p := plan{stages: []stage{j.edgesOf(user)}, indexed: 1}
-	if job.Kind == model.CauseErase {
+	if job.Kind == model.JobErase {
 		for _, kind := range j.Types {
 			p.stages = append(p.stages, j.itemsBy(model.ListKey{Owner: user.Key, Type: kind}))
 		}

@@ -18,7 +18,7 @@ type Task struct {
 	Changes []model.Change
 	Namings []model.Naming
 	Parents []model.Parenting
-	Totals  []model.Total
+	Totals  []model.OpeningTotal
 	// Err is set by Apply if the task was not stored.
 	Err error
 }

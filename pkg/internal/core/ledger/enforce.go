@@ -12,12 +12,12 @@ import (
 // Enforce puts a job's fence, block, unblock or claim on its user or item. From then on every write obeys it.
 // The later of two stands, so jobs may be repeated and may arrive in any order.
 func (l *Ledger) Enforce(ctx context.Context, job model.Job) error {
-	if job.Kind == model.CauseDelete {
+	if job.Kind == model.JobDelete {
 		return l.edit(ctx, store.Keys{Shards: []model.ShardKey{job.Ref.Head()}}, func(d *draft) error {
 			return l.fenceItem(ctx, d, job)
 		})
 	}
-	if job.Kind == model.CauseClaim {
+	if job.Kind == model.JobClaim {
 		return l.edit(ctx, store.Keys{Users: []model.UserKey{job.Owner, model.KeyOf(job.User)}}, func(d *draft) error {
 			d.setClaim(job)
 			return nil
@@ -27,7 +27,7 @@ func (l *Ledger) Enforce(ctx context.Context, job model.Job) error {
 		for _, kind := range slices.Sorted(maps.Keys(l.Types)) {
 			d.noteList(model.ListKey{Owner: job.Owner, Type: kind})
 		}
-		if job.Kind == model.CauseErase {
+		if job.Kind == model.JobErase {
 			d.fenceUser(job)
 		} else {
 			d.setStatus(job)
@@ -69,7 +69,7 @@ func (d *draft) fenceUser(job model.Job) {
 
 // setStatus blocks or unblocks. Of the two at one instant, the unblock stands.
 func (d *draft) setStatus(job model.Job) {
-	block := job.Kind == model.CauseBlock
+	block := job.Kind == model.JobBlock
 	before := d.rows.Users[job.Owner]
 	if job.At < before.StatusAt || job.At == before.StatusAt && (block || !before.Blocked) {
 		return

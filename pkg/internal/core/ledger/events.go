@@ -20,7 +20,7 @@ const (
 )
 
 func (l *Ledger) outbox(d *draft) (*store.Outbox, error) {
-	wanted := slices.DeleteFunc(slices.Clone(d.events), func(e event) bool { return !l.Feed.Wants(e.after.Type, e.cause) })
+	wanted := slices.DeleteFunc(slices.Clone(d.events), func(e event) bool { return !l.ChangeFeed.Wants(e.after.Type, e.cause) })
 	if len(wanted) == 0 {
 		return nil, nil
 	}
@@ -54,7 +54,7 @@ func newestCounted(e model.Edge) *string {
 }
 
 func (l *Ledger) publish(ctx context.Context, box store.Outbox) error {
-	if err := l.Feed.Send(ctx, box.Events); err != nil {
+	if err := l.ChangeFeed.Send(ctx, box.Events); err != nil {
 		return err
 	}
 	return l.Store.DropOutbox(ctx, box)
@@ -63,7 +63,7 @@ func (l *Ledger) publish(ctx context.Context, box store.Outbox) error {
 // FlushOutbox sends the events that a crash or an outage left behind. It goes on past a row that it cannot read.
 func (l *Ledger) FlushOutbox(ctx context.Context) error {
 	var unreadable []error
-	for partition := 0; l.Feed.On() && partition < store.OutboxPartitions; partition++ {
+	for partition := 0; l.ChangeFeed.On() && partition < store.OutboxPartitions; partition++ {
 		for before, more := model.At(l.Clock.Now().Add(-outboxGrace).UnixMicro(), ""), true; more; {
 			boxes, err := l.Store.Outboxes(ctx, partition, before, outboxPage)
 			bad := store.BadRows(err)

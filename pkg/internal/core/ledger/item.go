@@ -47,7 +47,7 @@ func (d *draft) setParent(p model.Parenting) {
 }
 
 // setOpening lets the latest total stand, and of two at one instant the greater.
-func (d *draft) setOpening(total model.Total) {
+func (d *draft) setOpening(total model.OpeningTotal) {
 	held := d.rows.Shards[total.Head()].Opening[total.Reaction]
 	if cmp.Or(cmp.Compare(total.Version, held.Version), cmp.Compare(total.Count, held.Count)) <= 0 {
 		return
@@ -61,7 +61,7 @@ func (d *draft) setOpening(total model.Total) {
 }
 
 // raiseUnlikes makes an item's unlikes at least the total, so that importing it again adds nothing.
-func (d *draft) raiseUnlikes(total model.Total) {
+func (d *draft) raiseUnlikes(total model.OpeningTotal) {
 	missing := total.Count
 	for _, key := range store.ShardKeys(d.rows.Shards[total.Head()]) {
 		missing -= d.rows.Shards[key].Unlikes

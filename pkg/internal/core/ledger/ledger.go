@@ -11,7 +11,7 @@ import (
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/clock"
 	"github.com/likes/likes/pkg/internal/config"
-	"github.com/likes/likes/pkg/internal/core/feed"
+	"github.com/likes/likes/pkg/internal/core/changefeed"
 	"github.com/likes/likes/pkg/internal/core/ranking"
 	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/internal/telemetry"
@@ -21,12 +21,12 @@ const maxAttempts = 10
 
 // Ledger writes one stack's rows.
 type Ledger struct {
-	Store    *store.Store
-	Cache    *cache.Cache
-	Clock    clock.Clock
-	Types    config.Types
-	Rankings *ranking.Rankings
-	Feed     feed.Feed
+	Store      *store.Store
+	Cache      *cache.Cache
+	Clock      clock.Clock
+	Types      config.Types
+	Rankings   *ranking.Rankings
+	ChangeFeed changefeed.Feed
 
 	// shardPick picks the shard for new likes. It changes only on contention, so
 	// that consumers drift apart until each has a shard to itself.

@@ -71,7 +71,7 @@ func (r *run) checkBlocks(ctx context.Context, p *Pass, counters []store.Counter
 	var blocks []model.Job
 	for _, c := range counters {
 		if b := c.Block; b != nil {
-			blocks = append(blocks, model.Job{Kind: model.CauseBlock, At: b.At, Owner: model.KeyOf(b.User), User: b.User, Reason: b.Reason})
+			blocks = append(blocks, model.Job{Kind: model.JobBlock, At: b.At, Owner: model.KeyOf(b.User), User: b.User, Reason: b.Reason})
 			keys.Users = append(keys.Users, model.KeyOf(b.User))
 		}
 	}

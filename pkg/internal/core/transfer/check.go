@@ -69,8 +69,8 @@ func checkCount(row client.Row) error {
 	if row.Unlike || row.Removed {
 		return errors.New("a total cannot be an unlike; a count of 0 takes one back")
 	}
-	if row.Count < 0 || row.Count > model.MaxTotal {
-		return fmt.Errorf("count is %d; it takes 0 to %d", row.Count, int64(model.MaxTotal))
+	if row.Count < 0 || row.Count > model.MaxOpeningTotal {
+		return fmt.Errorf("count is %d; it takes 0 to %d", row.Count, int64(model.MaxOpeningTotal))
 	}
 	return nil
 }

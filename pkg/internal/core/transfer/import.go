@@ -82,7 +82,7 @@ func (t *Transfer) Import(ctx context.Context, rows []json.RawMessage) (client.I
 			others = append(others, row)
 		case cause == "":
 			at := cmp.Or(row.At, stored.blockedSince(row.User), now)
-			messages = append(messages, model.Message{Job: new(jobs.ForUser(t.Clock.NewID(), model.CauseBlock, row.User, row.Reason, at))})
+			messages = append(messages, model.Message{Job: new(jobs.ForUser(t.Clock.NewID(), model.JobBlock, row.User, row.Reason, at))})
 		}
 	}
 	for chunk := range slices.Chunk(others, rowsPerMessage) {
@@ -132,7 +132,7 @@ func (t *Transfer) add(m *model.Message, row goodRow, now int64) {
 	reaction, _ := config.MatchReaction(cmp.Or(row.Reaction, kind.Reactions[0]), kind.Reactions)
 	origin := min(row.version(), now)
 	// Of two totals without a time the later row stands, in one request as in two.
-	total := model.Total{Ref: row.ref(), Count: row.Count, Version: micros(row.At, now+int64(row.place)), Origin: origin}
+	total := model.OpeningTotal{Ref: row.ref(), Count: row.Count, Version: micros(row.At, now+int64(row.place)), Origin: origin}
 	switch row.Kind {
 	case "":
 		m.Changes = append(m.Changes, row.change(reaction, kind.Several, now))

@@ -40,5 +40,5 @@ func (w *Writer) punish(ctx context.Context, user, hit string) error {
 	if !w.EnforceRules {
 		return nil
 	}
-	return w.Jobs.Start(ctx, jobs.ForUser(w.Clock.NewID(), model.CauseBlock, user, hit, w.Clock.Now()))
+	return w.Jobs.Start(ctx, jobs.ForUser(w.Clock.NewID(), model.JobBlock, user, hit, w.Clock.Now()))
 }

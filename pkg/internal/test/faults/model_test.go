@@ -66,13 +66,13 @@ func (t *truth) add(m model.Message) {
 	}
 	if job := m.Job; job != nil {
 		t.jobs = append(t.jobs, *job)
-		if job.Kind == model.CauseErase {
+		if job.Kind == model.JobErase {
 			t.erasedAt[job.Owner] = max(t.erasedAt[job.Owner], job.At)
 		}
-		if job.Kind == model.CauseClaim {
+		if job.Kind == model.JobClaim {
 			t.claimedAt = max(t.claimedAt, job.At)
 		}
-		if job.Kind == model.CauseDelete {
+		if job.Kind == model.JobDelete {
 			t.deletedAt[job.Ref] = max(t.deletedAt[job.Ref], job.At)
 		}
 	}
@@ -124,18 +124,18 @@ func (t *truth) mayStand(r register) []model.Change {
 }
 
 func (t *truth) blocked(user string) bool {
-	last := map[model.Cause]int64{}
+	last := map[model.JobKind]int64{}
 	for _, job := range t.jobs {
 		if job.Owner == model.KeyOf(user) {
 			last[job.Kind] = max(last[job.Kind], job.At)
 		}
 	}
-	return last[model.CauseBlock] > last[model.CauseUnblock]
+	return last[model.JobBlock] > last[model.JobUnblock]
 }
 
 func (t *truth) blockedSince(user string, since time.Time) bool {
 	return slices.ContainsFunc(t.jobs, func(job model.Job) bool {
-		return job.Kind == model.CauseBlock && job.Owner == model.KeyOf(user) && job.At >= since.Add(-maxSkew).UnixMicro()
+		return job.Kind == model.JobBlock && job.Owner == model.KeyOf(user) && job.At >= since.Add(-maxSkew).UnixMicro()
 	})
 }
 

@@ -162,16 +162,16 @@ func (w *world) importRow(e edgeID) {
 }
 
 func (w *world) startJob(e edgeID) {
-	kind := pick(w.scheduler, []model.Cause{model.CauseBlock, model.CauseUnblock, model.CauseUnblock, model.CauseErase, model.CauseDelete})
+	kind := pick(w.scheduler, []model.JobKind{model.JobBlock, model.JobUnblock, model.JobUnblock, model.JobErase, model.JobDelete})
 	w.stats["jobs: "+string(kind)]++
 	w.request(string(kind), func(ctx context.Context, a *actor, at instance) (err error) {
 		var id string
 		switch kind {
-		case model.CauseBlock:
+		case model.JobBlock:
 			id, err = at.admin.Block(ctx, e.user, "test")
-		case model.CauseUnblock:
+		case model.JobUnblock:
 			id, err = at.admin.Unblock(ctx, e.user)
-		case model.CauseErase:
+		case model.JobErase:
 			id, err = at.admin.Erase(ctx, e.user)
 		default:
 			id, err = at.admin.DeleteItem(ctx, client.Ref(e.ref))

@@ -1,5 +1,5 @@
-// Package feed hands change events to those who asked for them: the change queue, and each webhook by way of the relay.
-package feed
+// Package changefeed hands change events to those who asked for them: the change queue, and each webhook by way of the relay.
+package changefeed
 
 import (
 	"context"
