@@ -22,7 +22,11 @@ func (a *API) like(r *request) (any, error) {
 	if err = cmp.Or(err, authorErr); err != nil {
 		return nil, err
 	}
-	write := writer.Request{Change: model.Change{Reaction: cmp.Or(reaction, r.kind.Reactions[0]), Alone: r.kind.Several}, Author: author}
+	write, give := writer.Request{Author: author}, model.Only
+	if r.kind.Several {
+		give = model.Adding
+	}
+	write.Holding = give(cmp.Or(reaction, r.kind.Reactions[0]), 0)
 	if model.IsVisitor(r.user) {
 		write.VisitorsPerAddress = r.kind.VisitorsPerAddress
 	}
@@ -38,7 +42,7 @@ func (a *API) unlike(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.set(r, "unlike", writer.Request{Change: model.Change{Reaction: reaction, Alone: true, Removed: true}})
+	return a.set(r, "unlike", writer.Request{Change: model.Change{Holding: model.Removing(reaction, 0)}})
 }
 
 func (a *API) set(r *request, action string, write writer.Request) (_ any, err error) {
@@ -48,9 +52,11 @@ func (a *API) set(r *request, action string, write writer.Request) (_ any, err e
 	if write.Ref, err = r.ref(); err != nil {
 		return nil, err
 	}
-	if write.Version, err = a.tapTime(r); err != nil {
+	tapped, err := a.tapTime(r)
+	if err != nil {
 		return nil, err
 	}
+	write.Change = write.At(tapped)
 	write.User, write.Unlimited = r.user, r.caller.Role == auth.Admin
 	if r.caller.Role <= auth.User {
 		write.Address = a.address(r.http)

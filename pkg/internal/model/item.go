@@ -18,7 +18,12 @@ type Shard struct {
 	// Unswept counts the likes that the last deletion has yet to visit.
 	Unswept int64 `dynamodbav:"unswept,omitempty"`
 
-	// The rest is set on the head only.
+	// Record is set on the head only.
+	Record
+}
+
+// Record is what is known of an item itself, beside its likes.
+type Record struct {
 	Shards int    `dynamodbav:"shards,omitempty"`
 	Author string `dynamodbav:"author,omitempty"`
 	// AuthorVersion orders explicit namings; one made by a like has 0.

@@ -3,8 +3,6 @@ package model
 import (
 	"slices"
 	"time"
-
-	"github.com/likes/likes/pkg/like"
 )
 
 // MaxAhead is how far a client's clock may run ahead of the server's.
@@ -27,7 +25,7 @@ const (
 // Message is the body of a message on the live or the bulk queue.
 type Message struct {
 	Format  int            `json:"v"`
-	Changes []Change       `json:"changes,omitempty"`
+	Changes []Change       `json:"-"`
 	Namings []Naming       `json:"namings,omitempty"`
 	Parents []Parenting    `json:"parents,omitempty"`
 	Totals  []OpeningTotal `json:"totals,omitempty"`
@@ -38,56 +36,8 @@ type Message struct {
 // NeededFormat is the least format that can say all that the message does.
 func (m Message) NeededFormat() int {
 	return formatFor(len(m.Parents)+len(m.Totals) > 0 || m.Job != nil && m.Job.Kind == JobClaim ||
-		slices.ContainsFunc(m.Changes, func(c Change) bool { return c.Alone || IsVisitor(c.User) }))
+		slices.ContainsFunc(m.Changes, func(c Change) bool { return c.Toggles() || IsVisitor(c.User) }))
 }
-
-// Change states an edge's new state, never a difference, so it can be applied twice.
-type Change struct {
-	Ref
-	User     string `json:"user"`
-	Reaction string `json:"reaction,omitempty"`
-	// Alone adds Reaction, or with Removed removes it, and leaves the user's other reactions.
-	Alone   bool  `json:"alone,omitempty"`
-	Removed bool  `json:"removed,omitempty"`
-	Version int64 `json:"version"`
-	// LikedAt is set where the sender knows when the like began.
-	LikedAt  int64 `json:"liked_at,omitempty"`
-	Received int64 `json:"received"`
-	Cause    Cause `json:"cause"`
-}
-
-// Key names the edge that changes.
-func (c Change) Key() EdgeKey { return EdgeKey{Ref: c.Ref, Owner: KeyOf(c.User)} }
-
-// Holding is the change as the rule takes it.
-func (c Change) Holding() like.Holding {
-	if c.Alone {
-		return like.Holding{Toggles: []like.Toggle{{Reaction: c.Reaction, Version: c.Version, Off: c.Removed}}}
-	}
-	return like.Holding{Whole: like.State{Reaction: c.Reaction, Version: c.Version}}
-}
-
-// Adds reports whether the change gives its user a reaction.
-func (c Change) Adds() bool { return c.Reaction != "" && !c.Removed }
-
-// ChangesOf returns the changes that add up to what an edge holds.
-func ChangesOf(e Edge) (changes []Change) {
-	for _, part := range e.Holding().Parts() {
-		c := Change{Ref: e.Ref, User: e.User, Reaction: part.Whole.Reaction, Version: part.Version(), Received: e.Origin, Cause: e.Cause}
-		for _, t := range part.Toggles {
-			c.Reaction, c.Alone, c.Removed = t.Reaction, true, t.Off
-		}
-		if c.Adds() {
-			c.LikedAt = e.LikedAt
-		}
-		changes = append(changes, c)
-	}
-	return changes
-}
-
-// Origin is when the change began. A version may lie ahead of the clock, and must not
-// carry the change past an erasure that came after it.
-func (c Change) Origin() int64 { return min(c.Version, c.Received) }
 
 // Naming names an item's author.
 type Naming struct {

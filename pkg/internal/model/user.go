@@ -27,11 +27,12 @@ type User struct {
 	ErasedAt int64 `dynamodbav:"erasedAt,omitempty"`
 	// ClaimedBy is set on a visitor's row: their changes up to ClaimedAt belong to that user.
 	ClaimedBy UserKey `dynamodbav:"claimedBy,omitempty"`
-	ClaimedAt int64   `dynamodbav:"claimedAt,omitempty"`
+	ClaimedAt int64   `dynamodbav:"-"`
 	// ID is kept only for a user who has claimed a visitor, whose late likes must be stored under it.
-	// ClaimedAt is then their last claim. An erasure clears it.
-	ID       string `dynamodbav:"id,omitempty"`
-	Authored int64  `dynamodbav:"authored,omitempty"`
+	// An erasure after their LastClaim clears it.
+	ID        string `dynamodbav:"id,omitempty"`
+	LastClaim int64  `dynamodbav:"-"`
+	Authored  int64  `dynamodbav:"authored,omitempty"`
 	// Unswept counts the authored items that the last erasure has yet to visit.
 	Unswept int64 `dynamodbav:"unswept,omitempty"`
 }

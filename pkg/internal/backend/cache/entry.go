@@ -32,7 +32,7 @@ type Entry struct {
 
 // EntryOf describes a stored edge.
 func EntryOf(e model.Edge) Entry {
-	return Entry{Known: true, Rev: e.Rev, Stored: e.Holding(), LikedAt: e.LikedAt, Hidden: e.Hidden}
+	return Entry{Known: true, Rev: e.Rev, Stored: e.Holding, LikedAt: e.LikedAt, Hidden: e.Hidden}
 }
 
 // IsPending reports whether a change is on its way to the store.

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,16 +31,15 @@ func Body(value any) (string, error) {
 // Encode writes a message in the least format that can say it, so that an earlier release can read what it understands.
 func Encode(m model.Message) (string, error) {
 	m.Format = m.NeededFormat()
-	return Body(m)
+	return Body(jsonOf(m))
 }
 
 // Decode reads a message, and refuses one that could not be stored as it stands.
 func Decode(body string) (model.Message, error) {
-	var m model.Message
-	if err := json.Unmarshal([]byte(body), &m); err != nil {
-		return m, fmt.Errorf("unreadable message: %w", err)
-	}
-	if err := check(m); err != nil {
+	var queued messageJSON
+	err := json.Unmarshal([]byte(body), &queued)
+	m, malformed := queued.message()
+	if err = cmp.Or(err, malformed, check(m)); err != nil {
 		return m, fmt.Errorf("unreadable message: %w", err)
 	}
 	return m, nil
@@ -54,12 +54,9 @@ func check(m model.Message) error {
 	}
 	var problems []error
 	for _, c := range m.Changes {
-		problems = append(problems, checkRef(c.Ref), checkLiker(c.User), checkTimes(c.Version, c.Received, max(c.LikedAt, 1)))
-		if c.Reaction != "" || c.Alone {
-			problems = append(problems, checkReaction(c.Reaction))
-		}
-		if c.Removed && !c.Alone {
-			problems = append(problems, errors.New("only a reaction alone can be removed"))
+		problems = append(problems, checkRef(c.Ref), checkLiker(c.User), checkTimes(c.Version(), c.Received, max(c.LikedAt, 1)))
+		if c.Reaction() != "" || c.Toggles() {
+			problems = append(problems, checkReaction(c.Reaction()))
 		}
 	}
 	for _, p := range m.Parents {

@@ -26,8 +26,8 @@ func FuzzMessage(f *testing.F) {
 		require.NoError(t, err)
 		assert.Equal(t, encoded, twice)
 		for _, c := range message.Changes {
-			assert.Less(t, c.Version, int64(maxTime))
-			assert.NotContains(t, c.Reaction+c.Type, " ")
+			assert.Less(t, c.Version(), int64(maxTime))
+			assert.NotContains(t, c.Reaction()+c.Type, " ")
 		}
 	})
 }

@@ -27,7 +27,7 @@ func issuerKey(issuer string) row { return key(IssuerPrefix+model.Digest(issuer)
 // LoadIssuerKeys reads an issuer's row.
 func (s *Store) LoadIssuerKeys(ctx context.Context, issuer string) (keys IssuerKeys, err error) {
 	err = s.get(ctx, []tableKey{{s.CountersTable, issuerKey(issuer)}}, func(r row) (err error) {
-		keys, err = decode[IssuerKeys](r)
+		keys, err = Decode[IssuerKeys](r)
 		return err
 	})
 	return keys, err

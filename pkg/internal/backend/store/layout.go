@@ -89,18 +89,6 @@ func encode(value any, key row) (row, error) {
 	return r, nil
 }
 
-func (s *Store) encodeEdge(e model.Edge) (row, error) {
-	keys := edgeKey(e.Key())
-	if e.Liked() {
-		keys[Recent.Sort] = text(e.Type + "#" + string(model.At(e.LikedAt, e.Item)))
-		keys[Likers.Partition] = text(likersKey(e.Home(), e.Hidden))
-		keys[Likers.Sort] = text(string(LikerPosition(e)))
-	} else {
-		keys[ExpiryAttribute] = s.expiry(s.TombstoneLife)
-	}
-	return encode(e, keys)
-}
-
 func encodeShard(shard model.Shard) (row, error) {
 	keys := shardKey(shard.ShardKey)
 	if shard.Author != "" {
@@ -148,10 +136,16 @@ func isKnownFormat(text string) bool {
 	return err == nil && 1 <= format && format <= model.LatestFormat
 }
 
-// decode refuses a newer format, because writing such a row back would drop what it added.
-func decode[T any](r row) (T, error) {
-	var value T
-	err := attributevalue.UnmarshalMap(r, &value)
+// Decode reads a row. It refuses a newer format, because writing such a row back would drop what it added.
+func Decode[T any](r map[string]types.AttributeValue) (value T, err error) {
+	switch into := any(&value).(type) {
+	case *model.Edge:
+		*into, err = unmarshalEdge(r)
+	case *model.User:
+		*into, err = unmarshalUser(r)
+	default:
+		err = attributevalue.UnmarshalMap(r, into)
+	}
 	if v, ok := r["v"].(*types.AttributeValueMemberN); ok && !isKnownFormat(v.Value) {
 		err = fmt.Errorf("it has format %s; this release reads up to %d", v.Value, model.LatestFormat)
 	} else if checked, ok := any(value).(interface{ Check() error }); ok && err == nil {
@@ -168,7 +162,7 @@ func decodeAll[T any](rows []row) ([]T, error) {
 	values := make([]T, 0, len(rows))
 	var problems []error
 	for _, r := range rows {
-		if value, err := decode[T](r); err != nil {
+		if value, err := Decode[T](r); err != nil {
 			problems = append(problems, err)
 		} else {
 			values = append(values, value)

@@ -120,7 +120,7 @@ func (s *Store) Blocks(ctx context.Context, before model.Position, limit int) ([
 func (s *Store) Block(ctx context.Context, user model.User) (blocks []model.Block, err error) {
 	wanted := tableKey{s.CountersTable, key(blocksKey, string(model.At(user.StatusAt, string(user.Key))))}
 	err = s.get(ctx, []tableKey{wanted}, func(r row) error {
-		block, err := decode[model.Block](r)
+		block, err := Decode[model.Block](r)
 		blocks = append(blocks, block)
 		return err
 	})

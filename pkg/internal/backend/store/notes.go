@@ -20,7 +20,7 @@ type note struct {
 // LoadNote reads a note into value and returns its revision, or 0 if there is none.
 func (s *Store) LoadNote(ctx context.Context, name string, value any) (rev int64, err error) {
 	err = s.get(ctx, []tableKey{{s.CountersTable, key(notePrefix+name, onlyRow)}}, func(r row) error {
-		n, err := decode[note](r)
+		n, err := Decode[note](r)
 		if rev = n.Rev; err != nil {
 			return err
 		}

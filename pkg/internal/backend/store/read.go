@@ -27,6 +27,11 @@ type Keys struct {
 	Shards []model.ShardKey
 }
 
+// Add names more rows.
+func (k *Keys) Add(more Keys) {
+	k.Edges, k.Users, k.Shards = append(k.Edges, more.Edges...), append(k.Users, more.Users...), append(k.Shards, more.Shards...)
+}
+
 // Rows holds what was read. A row that does not exist is there with revision 0.
 // Each row is read consistently, but together they are no snapshot.
 type Rows struct {
@@ -40,13 +45,17 @@ type tableKey struct {
 	key   row
 }
 
+// NoRows is where a read starts.
+func NoRows() Rows {
+	return Rows{Edges: map[model.EdgeKey]model.Edge{}, Users: map[model.UserKey]model.User{}, Shards: map[model.ShardKey]model.Shard{}}
+}
+
+// Len counts the rows.
+func (rows Rows) Len() int { return len(rows.Edges) + len(rows.Users) + len(rows.Shards) }
+
 // Read fetches rows by key.
 func (s *Store) Read(ctx context.Context, keys Keys) (Rows, error) {
-	rows := Rows{
-		Edges:  map[model.EdgeKey]model.Edge{},
-		Users:  map[model.UserKey]model.User{},
-		Shards: map[model.ShardKey]model.Shard{},
-	}
+	rows := NoRows()
 	return rows, s.ReadMore(ctx, rows, keys)
 }
 
@@ -86,7 +95,7 @@ func (rows Rows) add(r row) error {
 }
 
 func decodeInto[K comparable, T any](values map[K]T, r row, key func(T) K) error {
-	value, err := decode[T](r)
+	value, err := Decode[T](r)
 	if err == nil {
 		values[key(value)] = value
 	}

@@ -75,7 +75,7 @@ func (s *Store) ScanCounters(ctx context.Context, from Key, limit int) (counters
 }
 
 func decodeNew[T any](r row) (*T, error) {
-	value, err := decode[T](r)
+	value, err := Decode[T](r)
 	return &value, err
 }
 

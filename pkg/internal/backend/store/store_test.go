@@ -40,7 +40,7 @@ func TestUnreadableRowsAreNamedAndTheRestKept(t *testing.T) {
 	edges, err := decodeAll[model.Edge]([]row{
 		with("a", "version", text("junk")), with("b", "reaction", text("like")), with("c", "v", number(99)), with("d", "reaction", text("like junk")),
 	})
-	assert.Equal(t, []model.Edge{{Owner: "b", Reaction: "like"}}, edges)
+	assert.Equal(t, []model.Edge{{Owner: "b", Stake: model.Stake{Holding: model.Only("like", 0)}}}, edges)
 	var named []string
 	for _, bad := range BadRows(err) {
 		named = append(named, bad.Key.Partition)

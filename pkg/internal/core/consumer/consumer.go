@@ -2,6 +2,7 @@
 package consumer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -38,7 +39,7 @@ type Consumer struct {
 type delivery struct {
 	queue.Delivery
 	message    model.Message
-	tasks      []*ledger.Task
+	tasks      []ledger.Task
 	err        error
 	unreadable bool
 }
@@ -81,43 +82,17 @@ func decode(records []events.SQSMessage) []*delivery {
 
 // storeChanges merges the batch into one task per edge and one per item.
 func (c *Consumer) storeChanges(ctx context.Context, deliveries []*delivery) {
-	var tasks []*ledger.Task
-	byKey := map[model.EdgeKey]*ledger.Task{}
+	var tasks ledger.Tasks
 	for _, d := range deliveries {
-		taskFor := func(key model.EdgeKey) *ledger.Task {
-			if byKey[key] == nil {
-				byKey[key] = &ledger.Task{EdgeKey: key}
-				tasks = append(tasks, byKey[key])
-			}
-			d.tasks = append(d.tasks, byKey[key])
-			return byKey[key]
-		}
-		for _, naming := range d.message.Namings {
-			task := taskFor(model.EdgeKey{Ref: naming.Ref})
-			task.Namings = append(task.Namings, naming)
-		}
-		for _, parenting := range d.message.Parents {
-			task := taskFor(model.EdgeKey{Ref: parenting.Ref})
-			task.Parents = append(task.Parents, parenting)
-		}
-		for _, total := range d.message.Totals {
-			task := taskFor(model.EdgeKey{Ref: total.Ref})
-			task.Totals = append(task.Totals, total)
-		}
-		for _, change := range d.message.Changes {
-			task := taskFor(change.Key())
-			task.Changes = append(task.Changes, change)
-		}
+		d.tasks = tasks.Add(d.message)
 	}
 	// Each task holds its own error.
-	_ = c.Ledger.Apply(ctx, tasks)
+	_ = c.Ledger.Apply(ctx, tasks.All)
 
 	now := c.Clock.Now()
 	for i, d := range deliveries {
 		for _, task := range d.tasks {
-			if task.Err != nil {
-				d.err = task.Err
-			}
+			d.err = cmp.Or(task.Err(), d.err)
 		}
 		if changes := d.message.Changes; d.err == nil && len(changes) > 0 {
 			telemetry.Count(ctx, telemetry.ChangesStored, len(changes))

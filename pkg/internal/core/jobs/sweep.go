@@ -21,8 +21,8 @@ const (
 	finished
 )
 
-// A stage reads one page of rows to visit, and says where the next begins, or "" after its last.
-type stage func(ctx context.Context, cursor string) (rows []model.EdgeKey, next string, err error)
+// A stage adds one page of rows to those to visit, and says where the next begins, or "" after its last.
+type stage func(ctx context.Context, cursor string, visit *ledger.Tasks) (next string, err error)
 
 // plan is a job's sweep. A checkpoint names a stage by its index, so their order is a stored format.
 type plan struct {
@@ -47,15 +47,15 @@ func (j *Jobs) sweep(ctx context.Context, job model.Job, p *Progress) (outcome, 
 	if p.Stage >= len(plan.stages) {
 		return j.conclude(ctx, plan, p), nil
 	}
-	rows, next, err := plan.stages[p.Stage](ctx, p.Cursor)
+	var tasks ledger.Tasks
+	next, err := plan.stages[p.Stage](ctx, p.Cursor, &tasks)
 	if err != nil {
 		return more, err
 	}
-	tasks := tasksFor(rows)
-	if err := j.Ledger.Apply(ctx, tasks); err != nil {
+	if err := j.Ledger.Apply(ctx, tasks.All); err != nil {
 		return more, err
 	}
-	p.Swept += int64(len(tasks))
+	p.Swept += int64(len(tasks.All))
 	if p.Cursor = next; next == "" {
 		p.Stage++
 	}
@@ -89,52 +89,41 @@ func (j *Jobs) planForItem(ctx context.Context, job model.Job) (p plan, err erro
 }
 
 func (j *Jobs) edgesOf(user model.User) stage {
-	return func(ctx context.Context, cursor string) (rows []model.EdgeKey, next string, err error) {
+	return func(ctx context.Context, cursor string, visit *ledger.Tasks) (next string, err error) {
 		edges, next, err := j.Store.Edges(ctx, user.Key, cursor, j.PageSize)
 		for _, e := range edges {
-			if e.Past(user.ErasedAt) != e || e.Liked() && (e.Hidden != user.Blocked || user.ClaimedBy != "" && e.Origin <= user.ClaimedAt) {
-				rows = append(rows, e.Key())
+			if !e.Past(user.ErasedAt).Equal(e) || e.Liked() && (e.Hidden != user.Blocked || user.ClaimedBy != "" && e.Origin <= user.ClaimedAt) {
+				visit.Edge(e.Key())
 			}
 		}
-		return rows, next, err
+		return next, err
 	}
 }
 
 func (j *Jobs) itemsBy(author model.ListKey) stage {
-	return func(ctx context.Context, cursor string) (rows []model.EdgeKey, next string, err error) {
+	return func(ctx context.Context, cursor string, visit *ledger.Tasks) (next string, err error) {
 		heads, err := j.Store.Authored(ctx, author, model.Position(cursor), j.PageSize)
 		for _, head := range heads {
-			rows = append(rows, model.EdgeKey{Ref: head.Ref})
+			visit.Item(head.Ref)
 		}
 		if len(heads) == j.PageSize {
 			next = string(store.AuthoredPosition(heads[len(heads)-1]))
 		}
-		return rows, next, err
+		return next, err
 	}
 }
 
 func (j *Jobs) likesIn(shard model.ShardKey, hidden bool) stage {
-	return func(ctx context.Context, cursor string) (rows []model.EdgeKey, next string, err error) {
+	return func(ctx context.Context, cursor string, visit *ledger.Tasks) (next string, err error) {
 		edges, err := j.Store.ShardLikes(ctx, shard, hidden, model.Position(cursor), j.PageSize)
 		for _, e := range edges {
-			rows = append(rows, e.Key())
+			visit.Edge(e.Key())
 		}
 		if len(edges) == j.PageSize {
 			next = string(store.LikerPosition(edges[len(edges)-1]))
 		}
-		return rows, next, err
+		return next, err
 	}
-}
-
-// tasksFor drops repeats: a page of a changing index can hold one edge twice.
-func tasksFor(rows []model.EdgeKey) (tasks []*ledger.Task) {
-	seen := map[model.EdgeKey]bool{}
-	for _, key := range rows {
-		if !seen[key] {
-			seen[key], tasks = true, append(tasks, &ledger.Task{EdgeKey: key})
-		}
-	}
-	return tasks
 }
 
 // conclude ends a sweep, or sends it round again for rows that a global index did not show yet.

@@ -11,18 +11,6 @@ import (
 	"github.com/likes/likes/pkg/internal/telemetry"
 )
 
-// Task is work on one edge or, with no Owner, on an item itself. With
-// nothing to apply it only brings the rows in line with blocks and fences.
-type Task struct {
-	model.EdgeKey
-	Changes []model.Change
-	Namings []model.Naming
-	Parents []model.Parenting
-	Totals  []model.OpeningTotal
-	// Err is set by Apply if the task was not stored.
-	Err error
-}
-
 const (
 	// patience is how many failures a group meets before it is split, or lets other groups go first.
 	patience = 3
@@ -32,14 +20,14 @@ const (
 
 // group is tasks that are tried in one transaction.
 type group struct {
-	tasks []*Task
+	tasks []Task
 	// failures counts the transactions that these tasks have lost in a row.
 	failures int
 }
 
 // Apply does the tasks, which must have different keys, and returns the first error.
 // A row that is unreadable, fought over or throttled fails only the tasks that need it.
-func (l *Ledger) Apply(ctx context.Context, tasks []*Task) error {
+func (l *Ledger) Apply(ctx context.Context, tasks []Task) error {
 	for waiting, throttles := pack(tasks), 0; len(waiting) > 0; {
 		g, rest := waiting[0], waiting[1:]
 		stored, err := l.commit(ctx, g.tasks)
@@ -59,15 +47,15 @@ func (l *Ledger) Apply(ctx context.Context, tasks []*Task) error {
 		}
 	}
 	for _, task := range tasks {
-		if task.Err != nil {
-			return task.Err
+		if task.Err() != nil {
+			return task.Err()
 		}
 	}
 	return nil
 }
 
 // groupsOf makes a group of each part that has tasks.
-func groupsOf(failures int, parts ...[]*Task) (groups []group) {
+func groupsOf(failures int, parts ...[]Task) (groups []group) {
 	for _, tasks := range parts {
 		if len(tasks) > 0 {
 			groups = append(groups, group{tasks, failures})
@@ -84,7 +72,7 @@ func (g group) halves(failures int) []group {
 func fail(err error, groups ...group) []group {
 	for _, g := range groups {
 		for _, task := range g.tasks {
-			task.Err = err
+			task.fail(err)
 		}
 	}
 	return nil
@@ -138,25 +126,32 @@ func afterThrottle(g group, rest []group, c *store.Contention) []group {
 	return slices.Concat(others, []group{g}, alike)
 }
 
-func sharesRow(tasks []*Task, with *Task) bool {
-	return !slices.ContainsFunc(tasks, func(t *Task) bool { return t.Ref != with.Ref }) ||
-		!slices.ContainsFunc(tasks, func(t *Task) bool { return t.Owner == "" || t.Owner != with.Owner })
+// sharesRow reports whether tasks are all about the item of another, or all about its user.
+func sharesRow(tasks []Task, with Task) bool {
+	user, _ := with.user()
+	return !slices.ContainsFunc(tasks, func(t Task) bool { return t.item() != with.item() }) ||
+		!slices.ContainsFunc(tasks, func(t Task) bool { return !writesUser(t, user) })
+}
+
+func writesUser(task Task, among ...model.UserKey) bool {
+	user, writes := task.user()
+	return writes && slices.Contains(among, user)
 }
 
 // separate puts last the tasks on the rows that DynamoDB blamed. If it blamed none, that is the second half of the items.
-func separate(tasks []*Task, c *store.Contention) (first, later []*Task) {
+func separate(tasks []Task, c *store.Contention) (first, later []Task) {
 	items := slices.Clone(c.Counters)
 	for _, edge := range c.Edges {
 		items = append(items, edge.Ref)
 	}
 	if len(items) == 0 && len(c.Users) == 0 {
 		for _, task := range tasks {
-			items = appendNew(items, task.Ref)
+			items = appendNew(items, task.item())
 		}
 		items = items[len(items)/2:]
 	}
 	for _, task := range tasks {
-		if slices.Contains(items, task.Ref) || slices.Contains(c.Users, task.Owner) {
+		if slices.Contains(items, task.item()) || writesUser(task, c.Users...) {
 			later = append(later, task)
 		} else {
 			first = append(first, task)

@@ -17,7 +17,7 @@ func (d *draft) setClaim(job model.Job) {
 	d.editUser(job.Owner, func(visitor *model.User) { visitor.ClaimedBy, visitor.ClaimedAt = claimant, job.At })
 	d.editUser(claimant, func(user *model.User) {
 		if job.At > user.ErasedAt {
-			user.ID, user.ClaimedAt = job.User, max(user.ClaimedAt, job.At)
+			user.ID, user.LastClaim = job.User, max(user.LastClaim, job.At)
 		}
 	})
 }
@@ -46,9 +46,9 @@ func (d *draft) handOver(e model.Edge, changes []model.Change) (left model.Edge,
 		}
 	}
 	left = d.changedBy(e, early)
-	d.receive(model.EdgeKey{Ref: e.Ref, Owner: visitor.ClaimedBy}, left, e.Holding(), early)
+	d.receive(model.EdgeKey{Ref: e.Ref, Owner: visitor.ClaimedBy}, left, e.Holding, early)
 	if left.Liked() {
-		left.Hold(left.Holding().Withdrawn())
+		left.Holding = left.Holding.Withdrawn()
 		left.LikedAt, left.Cause = 0, model.CauseClaim
 	}
 	return left, later
@@ -65,8 +65,8 @@ func (d *draft) receive(key model.EdgeKey, given model.Edge, stored like.Holding
 		gifts = append(gifts, c)
 	}
 	for _, c := range model.ChangesOf(given) {
-		held := c.Adds() && slices.Contains(given.Holding().Held(), c.Reaction)
-		if held || own.Claimed && !c.Holding().Beyond(stored).IsZero() {
+		held := c.Adds() && slices.Contains(given.Holding.Held(), c.Reaction())
+		if held || own.Claimed && !c.Holding.Beyond(stored).IsZero() {
 			give(c)
 		}
 	}
@@ -78,15 +78,15 @@ func (d *draft) receive(key model.EdgeKey, given model.Edge, stored like.Holding
 	}
 	after := d.changedBy(own, gifts)
 	// A user whose row has no id has been erased since the claim.
-	if after != own && after.User != "" {
+	if !after.Equal(own) && after.User != "" {
 		after.Claimed = own.Claimed || !own.Liked()
-		d.replace(before, after, before.Holding())
+		d.replace(before, after, before.Holding)
 	}
 }
 
 // ties reports whether a change bears on a reaction that an edge holds at the very same version.
 func ties(c model.Change, e model.Edge) bool {
 	return slices.ContainsFunc(model.ChangesOf(e), func(held model.Change) bool {
-		return held.Adds() && held.Version == c.Version && (!c.Alone || c.Reaction == held.Reaction)
+		return held.Adds() && held.Version() == c.Version() && (!c.Toggles() || c.Reaction() == held.Reaction())
 	})
 }

@@ -36,15 +36,9 @@ type draft struct {
 	formerParents map[model.Ref]string
 }
 
-func newDraft(rows store.Rows, types config.Types, commit model.CommitID, shardPick int) *draft {
-	return &draft{rows: rows, types: types, formerParents: map[model.Ref]string{}, now: commit.At(), shardPick: shardPick, commit: commit}
-}
-
-// hasRoomFor is false if the task may not fit, or may write an edge that the transaction has already dealt with.
-func (d *draft) hasRoomFor(task *Task) bool {
-	keys := d.edgesOf(task.EdgeKey)
-	return len(d.tx.Edges)+len(d.tx.Shards)+len(d.tx.Users)+rowsPerEdge*(len(keys)-1) <= fullAt &&
-		!slices.ContainsFunc(d.settledEdges, func(e model.SettledEdge) bool { return slices.Contains(keys, e.Key()) })
+// hasRoomFor reports whether the rows of so many more edges, or items, are sure to fit.
+func (d *draft) hasRoomFor(edges int) bool {
+	return len(d.tx.Edges)+len(d.tx.Shards)+len(d.tx.Users)+rowsPerEdge*(edges-1) <= fullAt
 }
 
 func appendNew[T comparable](list []T, value T) []T {

@@ -18,15 +18,15 @@ var (
 
 // draftOf has A's like of version 10 on an item by W, and whatever edit adds.
 func draftOf(edit func(*model.User, *model.Shard)) *draft {
-	edge := model.Edge{Ref: item, Owner: key.Owner, User: "A", Reaction: "like", Version: 10, LikedAt: 10, Origin: 10, Rev: 1, Commit: "edge001"}
+	edge := model.Edge{Ref: item, Owner: key.Owner, User: "A", Stake: model.Stake{Holding: model.Only("like", 10), LikedAt: 10, Origin: 10}, Rev: 1, Commit: "edge001"}
 	user := model.User{Key: key.Owner, Rev: 1, Lists: map[string]model.List{"post": {Total: 1, Rev: 1}}, Commit: "user002"}
-	head := model.Shard{ShardKey: item.Head(), Rev: 1, Author: "W", Commit: "head003"}
+	head := model.Shard{ShardKey: item.Head(), Rev: 1, Record: model.Record{Author: "W"}, Commit: "head003"}
 	head.Add(edge, 1)
 	edit(&user, &head)
-	return newDraft(store.Rows{
+	return &draft{now: 100, commit: model.NewCommitID("commit", 100), rows: store.Rows{
 		Edges: map[model.EdgeKey]model.Edge{key: edge}, Users: map[model.UserKey]model.User{key.Owner: user},
 		Shards: map[model.ShardKey]model.Shard{item.Head(): head},
-	}, nil, model.NewCommitID("commit", 100), 0)
+	}}
 }
 
 func TestRevise(t *testing.T) {
@@ -51,7 +51,7 @@ func TestRevise(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := draftOf(c.edit)
-			d.revise(key, []model.Change{{Ref: item, User: "A", Reaction: c.reaction, Version: c.version, Received: 50}})
+			d.revise(key, []model.Change{{Ref: item, User: "A", Holding: model.Only(c.reaction, c.version), Received: 50}})
 			tx, settlement := d.transaction(), d.settlement()
 			assert.Equal(t, c.writes, [3]int{len(tx.Shards), len(tx.Users), len(tx.Edges)})
 			assert.Equal(t, c.counts, d.rows.Shards[item.Head()].Reactions)
@@ -66,13 +66,13 @@ func TestRevise(t *testing.T) {
 }
 
 func TestPackKeepsAnItemTogetherAndFitsATransaction(t *testing.T) {
-	var tasks []*Task
+	var tasks []Task
 	for i := range 120 {
-		tasks = append(tasks, &Task{EdgeKey: model.EdgeKey{Ref: model.Ref{Item: strconv.Itoa(i % 2)}, Owner: model.KeyOf(strconv.Itoa(i))}})
+		tasks = append(tasks, &EdgeTask{Key: model.EdgeKey{Ref: model.Ref{Item: strconv.Itoa(i % 2)}, Owner: model.KeyOf(strconv.Itoa(i))}})
 	}
 	var shapes []string
 	for _, g := range pack(tasks) {
-		shapes = append(shapes, fmt.Sprint(len(g.tasks), " from ", g.tasks[0].Item, " to ", g.tasks[len(g.tasks)-1].Item))
+		shapes = append(shapes, fmt.Sprint(len(g.tasks), " from ", g.tasks[0].item().Item, " to ", g.tasks[len(g.tasks)-1].item().Item))
 	}
 	assert.Equal(t, []string{"48 from 0 to 0", "48 from 0 to 1", "24 from 1 to 1"}, shapes)
 }

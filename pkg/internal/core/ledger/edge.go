@@ -11,19 +11,20 @@ import (
 
 // homeOf is the shard that counts an edge, or would if it became a like.
 func (d *draft) homeOf(e model.Edge) model.ShardKey {
-	if e.Liked() {
+	width := d.rows.Shards[e.Head()].Width()
+	if e.Liked() || !e.Gone() && e.Shard < width {
 		return e.Home()
 	}
-	return model.ShardKey{Ref: e.Ref, Number: d.shardPick % d.rows.Shards[e.Head()].Width()}
+	return model.ShardKey{Ref: e.Ref, Number: d.shardPick % width}
 }
 
 // revise works out what an edge should be, given its changes and the block, the fences and the claim on its user and item.
 func (d *draft) revise(key model.EdgeKey, changes []model.Change) {
-	slices.SortStableFunc(changes, oldestFirst)
+	slices.SortStableFunc(changes, model.OldestFirst)
 	before := d.rows.Edges[key]
-	after, done := before.Past(d.fenceOf(before)), before.Holding()
+	after, done := before.Past(d.fenceOf(before)), before.Holding
 	for _, c := range changes {
-		done = like.Merge(done, c.Holding())
+		done = like.Merge(done, c.Holding)
 	}
 	later := changes
 	if d.rows.Users[key.Owner].ClaimedBy != "" {
@@ -48,11 +49,12 @@ func (d *draft) fenceOf(e model.Edge) int64 {
 }
 
 // changedBy is the edge after those of changes that pass its fence and add something to it.
+// An unlike leaves a tombstone even where no like is known, because the like may still be on its way.
 func (d *draft) changedBy(e model.Edge, changes []model.Change) model.Edge {
 	fence := d.fenceOf(d.rows.Edges[e.Key()])
 	for _, c := range changes {
-		if c.Origin() > fence && !c.Holding().Beyond(e.Holding()).IsZero() {
-			e = changed(e, c, fence)
+		if e.Takes(c, fence) {
+			e = model.Edge{Ref: e.Ref, Owner: e.Owner, User: c.User, Cause: c.Cause, Stake: e.With(c, fence)}
 		}
 	}
 	return e
@@ -61,12 +63,15 @@ func (d *draft) changedBy(e model.Edge, changes []model.Change) model.Edge {
 // replace writes an edge with its user's list and its shard, if it differs, and settles it in any case.
 func (d *draft) replace(before, after model.Edge, done like.Holding) (differs bool) {
 	user, home := d.rows.Users[before.Owner], d.homeOf(before)
-	if after.Shard, after.Epoch, after.Hidden = 0, 0, false; after.Liked() {
-		after.Shard, after.Epoch, after.Hidden = home.Number, d.deletedAt(before), user.Blocked
+	if after.Epoch, after.Hidden = 0, false; after.Liked() {
+		after.Epoch, after.Hidden = d.deletedAt(before), user.Blocked
+	}
+	if !after.Gone() {
+		after.Shard = home.Number
 	}
 	after.NeverLiked = !after.Liked() && after.Cause == model.CauseLive && (before.Gone() || before.NeverLiked)
 	list := model.ListKey{Owner: before.Owner, Type: before.Type}
-	if differs = after != before; differs {
+	if differs = !after.Equal(before); differs {
 		// The user's row is behind its edges only if the tables were restored to different moments.
 		d.editUser(before.Owner, func(u *model.User) { u.Rev = max(u.Rev, before.Rev+1) })
 		after.Rev = d.editList(list, func(l *model.List) { relist(l, before, after) })
@@ -79,47 +84,12 @@ func (d *draft) replace(before, after model.Edge, done like.Holding) (differs bo
 	return differs
 }
 
-func oldestFirst(a, b model.Change) int {
-	// On one version a removal comes last, as it wins.
-	rank := func(c model.Change) string {
-		if c.Adds() {
-			return c.Reaction
-		}
-		return "\xff"
-	}
-	return cmp.Or(cmp.Compare(a.Version, b.Version), cmp.Compare(rank(a), rank(b)))
-}
-
-// changed is the edge after a change that beats it. An unlike leaves a tombstone even
-// where no like is known, because the like may still be on its way.
-func changed(e model.Edge, c model.Change, fence int64) model.Edge {
-	next := model.NoEdge(e.Key())
-	next.User, next.Origin, next.Cause = c.User, c.Origin(), c.Cause
-	holding := like.Merge(e.Holding(), c.Holding())
-	if next.Hold(holding); len(holding.Toggles) > 0 {
-		next.Origin = max(next.Origin, e.Origin)
-	}
-	switch {
-	case !next.Liked():
-	case !c.Adds():
-		next.LikedAt = e.LikedAt
-	case c.LikedAt > fence:
-		next.LikedAt = c.LikedAt
-	case e.LikedAt > c.Version && (c.Alone || c.Version > e.Holding().Version()):
-		// The like was imported without a time and now has one, or an earlier reaction has come late.
-		next.LikedAt = c.Version
-	default:
-		next.LikedAt = cmp.Or(e.LikedAt, c.Version)
-	}
-	return next
-}
-
 func relist(l *model.List, before, after model.Edge) {
 	if before.Liked() {
 		l.Total--
 	}
 	if !after.Liked() {
-		l.LastUnlike = max(l.LastUnlike, after.Holding().Version())
+		l.LastUnlike = max(l.LastUnlike, after.Holding.Version())
 		return
 	}
 	l.Total++
@@ -131,7 +101,7 @@ func relist(l *model.List, before, after model.Edge) {
 // recount moves the shard by the difference between two edges. A repeat leaves it unwritten. A like that
 // only moves in the likers index writes it too, so that reconcile may take an unchanged shard for an unchanged index.
 func (d *draft) recount(home model.ShardKey, before, after model.Edge) {
-	if slices.Equal(before.Holding().Held(), after.Holding().Held()) &&
+	if slices.Equal(before.Holding.Held(), after.Holding.Held()) &&
 		before.LikedAt == after.LikedAt && before.Hidden == after.Hidden && before.Epoch == after.Epoch {
 		return
 	}

@@ -60,7 +60,7 @@ func (d *draft) fenceUser(job model.Job) {
 	if job.At > d.rows.Users[job.Owner].ErasedAt {
 		d.editUser(job.Owner, func(user *model.User) {
 			user.ErasedAt, user.Unswept = job.At, user.Authored
-			if user.ClaimedAt <= job.At {
+			if user.LastClaim <= job.At {
 				user.ID = ""
 			}
 		})

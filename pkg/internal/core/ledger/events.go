@@ -50,7 +50,7 @@ func newestCounted(e model.Edge) *string {
 	if e.Hidden {
 		return nil
 	}
-	return model.OrNull(e.Holding().Newest())
+	return model.OrNull(e.Holding.Newest())
 }
 
 func (l *Ledger) publish(ctx context.Context, box store.Outbox) error {

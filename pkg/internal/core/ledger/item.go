@@ -9,7 +9,7 @@ import (
 )
 
 // describe applies what a task says of an item itself. With nothing, it checks the item's author against the fences.
-func (d *draft) describe(task *Task) {
+func (d *draft) describe(task *ItemTask) {
 	if len(task.Namings) > 0 || len(task.Parents)+len(task.Totals) == 0 {
 		d.name(task.Ref, task.Namings)
 	}
@@ -18,7 +18,7 @@ func (d *draft) describe(task *Task) {
 	}
 	for _, total := range task.Totals {
 		switch {
-		case total.Origin <= d.rows.Shards[task.Head()].DeletedAt:
+		case total.Origin <= d.rows.Shards[task.Ref.Head()].DeletedAt:
 		case total.Reaction == "":
 			d.raiseUnlikes(total)
 		default:
@@ -27,7 +27,7 @@ func (d *draft) describe(task *Task) {
 	}
 	if len(task.Parents)+len(task.Totals) > 0 {
 		// A duplicate settles too: the first delivery may have died between its commit and its settle.
-		d.noteShard(task.Head())
+		d.noteShard(task.Ref.Head())
 	}
 }
 

@@ -34,65 +34,41 @@ type Ledger struct {
 }
 
 // commit stores as many of the tasks as fit one transaction, and says how many.
-func (l *Ledger) commit(ctx context.Context, tasks []*Task) (int, error) {
-	d, err := l.read(ctx, tasks)
+func (l *Ledger) commit(ctx context.Context, tasks []Task) (done int, err error) {
+	d, err := l.draftFor(ctx, store.NoRows(), tasks)
 	if err != nil {
 		return 0, err
 	}
-	done := 0
-	for ; done < len(tasks) && d.hasRoomFor(tasks[done]); done++ {
-		if task := tasks[done]; task.Owner == "" {
-			d.describe(task)
-		} else {
-			d.revise(task.EdgeKey, task.Changes)
-		}
+	for ; done < len(tasks) && tasks[done].fits(d); done++ {
+		tasks[done].do(d)
 	}
 	return done, l.write(ctx, d)
 }
 
-// read takes more than one call only for rows that others name: the users who claimed visitors, further shards, and authors.
-func (l *Ledger) read(ctx context.Context, tasks []*Task) (*draft, error) {
-	var first, claimed, last store.Keys
-	for _, task := range tasks {
-		first.Shards = append(first.Shards, task.Head())
-		if task.Owner != "" {
-			first.Edges, first.Users = append(first.Edges, task.EdgeKey), append(first.Users, task.Owner)
+// draftFor adds to rows those that tasks need, and starts a draft on them. It takes more than one
+// call only for rows that others name: the users who claimed visitors, further shards, and authors.
+func (l *Ledger) draftFor(ctx context.Context, rows store.Rows, tasks []Task) (*draft, error) {
+	d := &draft{rows: rows, types: l.Types, shardPick: int(l.shardPick.Load()), formerParents: map[model.Ref]string{}}
+	for had := -1; had < rows.Len(); {
+		had = rows.Len()
+		var keys store.Keys
+		for _, task := range tasks {
+			keys.Add(task.needs(d))
+		}
+		if err := l.Store.ReadMore(ctx, rows, keys); err != nil {
+			return nil, err
 		}
 	}
-	d, err := l.draft(ctx, first)
-	if err != nil {
-		return nil, err
-	}
-	for _, task := range tasks {
-		for _, key := range d.edgesOf(task.EdgeKey)[1:] {
-			claimed.Edges, claimed.Users = append(claimed.Edges, key), append(claimed.Users, key.Owner)
-		}
-	}
-	if err := l.Store.ReadMore(ctx, d.rows, claimed); err != nil {
-		return nil, err
-	}
-	for _, e := range d.rows.Edges {
-		last.Shards = append(last.Shards, d.homeOf(e))
-	}
-	for _, task := range tasks {
-		if task.Owner == "" {
-			last.Users = append(last.Users, d.authorsToRead(task.Ref, task.Namings)...)
-		}
-		if len(task.Totals) > 0 {
-			last.Shards = append(last.Shards, store.ShardKeys(d.rows.Shards[task.Head()])...)
-		}
-	}
-	return d, l.Store.ReadMore(ctx, d.rows, last)
+	d.now = l.Clock.Now().UnixMicro()
+	d.commit = model.NewCommitID(l.Clock.NewID(), d.now)
+	return d, nil
 }
 
-func (l *Ledger) draft(ctx context.Context, keys store.Keys) (*draft, error) {
-	rows, err := l.Store.Read(ctx, keys)
-	return l.draftOn(rows), err
-}
-
-func (l *Ledger) draftOn(rows store.Rows) *draft {
-	commit := model.NewCommitID(l.Clock.NewID(), l.Clock.Now().UnixMicro())
-	return newDraft(rows, l.Types, commit, int(l.shardPick.Load()))
+// draftOn starts a draft on rows that have been read.
+func (l *Ledger) draftOn(ctx context.Context, rows store.Rows) *draft {
+	// With no task there is nothing to read, and so no error.
+	d, _ := l.draftFor(ctx, rows, nil)
+	return d
 }
 
 // write announces a draft to the cache, commits it and settles it. All but the commit may
@@ -123,7 +99,8 @@ func (l *Ledger) write(ctx context.Context, d *draft) (err error) {
 // edit retries one small transaction until it meets no other writer.
 func (l *Ledger) edit(ctx context.Context, keys store.Keys, change func(*draft) error) error {
 	for attempt := 0; ; attempt++ {
-		d, err := l.draft(ctx, keys)
+		rows, err := l.Store.Read(ctx, keys)
+		d := l.draftOn(ctx, rows)
 		if err == nil {
 			err = change(d)
 		}

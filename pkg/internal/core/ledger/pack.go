@@ -6,16 +6,16 @@ import (
 
 // pack splits tasks into transactions. An item's tasks stay together, so that its counter
 // is written once for all of them. Sizes are estimates: a draft takes only what fits.
-func pack(tasks []*Task) []group {
+func pack(tasks []Task) []group {
 	var order []model.Ref
-	byItem := map[model.Ref][]*Task{}
+	byItem := map[model.Ref][]Task{}
 	for _, task := range tasks {
-		if byItem[task.Ref] == nil {
-			order = append(order, task.Ref)
+		if byItem[task.item()] == nil {
+			order = append(order, task.item())
 		}
-		byItem[task.Ref] = append(byItem[task.Ref], task)
+		byItem[task.item()] = append(byItem[task.item()], task)
 	}
-	var groups [][]*Task
+	var groups [][]Task
 	var writes int
 	var users map[model.UserKey]bool
 	for _, ref := range order {
@@ -27,8 +27,9 @@ func pack(tasks []*Task) []group {
 			if i == 0 || len(*last) == 0 {
 				writes++
 			}
-			if writes++; task.Owner != "" && !users[task.Owner] {
-				writes, users[task.Owner] = writes+1, true
+			writes++
+			if user, has := task.user(); has && !users[user] {
+				writes, users[user] = writes+1, true
 			}
 			*last = append(*last, task)
 		}

@@ -18,7 +18,7 @@ func (l *Ledger) RepairShard(ctx context.Context, shard model.Shard, recount mod
 		return err
 	}
 	rows.Shards[shard.ShardKey] = shard
-	d := l.draftOn(rows)
+	d := l.draftOn(ctx, rows)
 	d.editShard(shard.ShardKey, func(s *model.Shard) { s.Tally = recount })
 	d.authorGain(shard.Ref).Unknown = true
 	return l.write(ctx, d)
@@ -42,7 +42,7 @@ func (l *Ledger) RepairHead(ctx context.Context, shard model.Shard) error {
 // RepairUser is RepairShard for a user's lists. A lost row restarts above
 // lastRev, the greatest revision on its edges.
 func (l *Ledger) RepairUser(ctx context.Context, user model.User, lists map[string]model.List, lastRev int64) error {
-	d := l.draftOn(store.Rows{Users: map[model.UserKey]model.User{user.Key: user}})
+	d := l.draftOn(ctx, store.Rows{Users: map[model.UserKey]model.User{user.Key: user}})
 	d.editUser(user.Key, func(u *model.User) { u.Rev = max(u.Rev, lastRev+1) })
 	for _, kind := range slices.Sorted(maps.Keys(lists)) {
 		d.editList(model.ListKey{Owner: user.Key, Type: kind}, func(list *model.List) {

@@ -21,7 +21,7 @@ func (d *draft) report(before, after model.Edge, user model.User) {
 	e := event{before: before, after: after, cause: d.causeOf(before, after, user), at: d.now}
 	byRequest := e.cause == model.CauseLive || e.cause == model.CauseImport
 	if byRequest {
-		e.at = after.Holding().Version()
+		e.at = after.Holding.Version()
 	}
 	d.events = append(d.events, e)
 
@@ -41,11 +41,11 @@ func (d *draft) report(before, after model.Edge, user model.User) {
 
 func (d *draft) causeOf(before, after model.Edge, user model.User) model.Cause {
 	// An edge that no change has reached differs only by what a job has done to it.
-	unreached := after.Holding().Beyond(before.Holding()).IsZero()
+	unreached := after.Holding.Beyond(before.Holding).IsZero()
 	switch {
-	case unreached && before.Past(user.ErasedAt) != before:
+	case unreached && !before.Past(user.ErasedAt).Equal(before):
 		return model.CauseErase
-	case unreached && before.Past(d.deletedAt(before)) != before:
+	case unreached && !before.Past(d.deletedAt(before)).Equal(before):
 		return model.CauseDelete
 	case after.Hidden:
 		return model.CauseBlock
@@ -56,7 +56,7 @@ func (d *draft) causeOf(before, after model.Edge, user model.User) model.Cause {
 }
 
 // began keeps a like that was imported without a time out of the ranking.
-func began(e model.Edge) int64 { return min(e.LikedAt, e.Holding().Version()) }
+func began(e model.Edge) int64 { return min(e.LikedAt, e.Holding.Version()) }
 
 // first is true unless the edge's row shows that its user has liked the item before.
 func (e event) first() bool { return e.before.Gone() || e.before.NeverLiked }

@@ -99,7 +99,7 @@ func (r *Reader) storedLikers(ctx context.Context, ref model.Ref, shards *cache.
 	}
 	var likers []model.Listed
 	for _, e := range slices.Concat(pages...) {
-		likers = append(likers, model.Listed{ID: e.User, Holding: e.Holding(), LikedAt: e.LikedAt})
+		likers = append(likers, model.Listed{ID: e.User, Holding: e.Holding, LikedAt: e.LikedAt})
 	}
 	slices.SortFunc(likers, model.NewestFirst)
 	return likers[:min(limit, len(likers))], nil

@@ -71,7 +71,7 @@ func (r *Reader) storedLikes(ctx context.Context, key model.ListKey, before mode
 		}
 		for _, e := range edges {
 			if before = model.At(e.LikedAt, e.Item); !entries[e.Item].IsPending() {
-				likes = append(likes, model.Listed{ID: e.Item, Holding: e.Holding(), LikedAt: e.LikedAt})
+				likes = append(likes, model.Listed{ID: e.Item, Holding: e.Holding, LikedAt: e.LikedAt})
 			}
 		}
 		if len(edges) < asked {

@@ -57,7 +57,7 @@ func (r *Reader) LikersAmong(ctx context.Context, ref model.Ref, reaction string
 	var likers []model.Listed
 	for _, e := range rows.Edges {
 		if counted := e.Counted(); len(counted) > 0 && (reaction == "" || slices.Contains(counted, reaction)) {
-			likers = append(likers, model.Listed{ID: e.User, Holding: e.Holding(), LikedAt: e.LikedAt})
+			likers = append(likers, model.Listed{ID: e.User, Holding: e.Holding, LikedAt: e.LikedAt})
 		}
 	}
 	slices.SortFunc(likers, model.NewestFirst)

@@ -107,7 +107,7 @@ func (r *run) recountShard(ctx context.Context, key model.ShardKey, c *shardReco
 			return false, err
 		}
 		// If that edge is gone the shard has changed, and no proof will hold for this recount.
-		c.before = store.LikerPosition(model.Edge{User: rows.Edges[last].User, LikedAt: c.LastAt})
+		c.before = store.LikerPosition(model.Edge{User: rows.Edges[last].User, Stake: model.Stake{LikedAt: c.LastAt}})
 	}
 	limit := r.pageSize(recountPage)
 	edges, err := r.Store.ShardLikes(ctx, key, c.Hidden, c.before, limit)

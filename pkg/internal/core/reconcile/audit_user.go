@@ -52,7 +52,7 @@ func (r *run) recountUser(ctx context.Context, owner model.UserKey, c *userRecou
 		if e.Liked() {
 			list.Total++
 		} else {
-			list.LastUnlike = max(list.LastUnlike, e.Holding().Version())
+			list.LastUnlike = max(list.LastUnlike, e.Holding.Version())
 		}
 		c.Lists[e.Type], c.LastRev = list, max(c.LastRev, e.Rev)
 	}

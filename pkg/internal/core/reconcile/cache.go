@@ -84,7 +84,7 @@ func (r *run) lateSettles(ctx context.Context, entries map[string]cache.Entry, k
 	r.rowsRead += len(entries)
 	for id, e := range entries {
 		edge := rows.Edges[keyOf(id)]
-		stored := e.Pending.Beyond(edge.Holding()).IsZero()
+		stored := e.Pending.Beyond(edge.Holding).IsZero()
 		// A change that a fence dropped left nothing in the store, so only its age tells.
 		if stored || !r.changedWithin(e.Touched, r.Cache.PendingLife) {
 			s.Edges = append(s.Edges, model.SettledEdge{Edge: edge, Done: e.Pending})

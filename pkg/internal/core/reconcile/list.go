@@ -74,7 +74,7 @@ func sameLikes(listed map[model.Position][]string, likes []model.Edge, floor int
 	stored := map[model.Position][]string{}
 	for _, e := range likes {
 		if e.LikedAt > floor {
-			stored[model.At(e.LikedAt, e.Item)] = e.Holding().Held()
+			stored[model.At(e.LikedAt, e.Item)] = e.Holding.Held()
 		}
 	}
 	return maps.EqualFunc(listed, stored, slices.Equal)

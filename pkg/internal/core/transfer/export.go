@@ -83,7 +83,7 @@ func (t *Transfer) edges(ctx context.Context, from store.Key) ([]client.Row, sto
 func fitting(edges []model.Edge) []model.Edge {
 	rows := 0
 	for i, e := range edges {
-		if rows += len(e.Holding().Parts()); rows >= exportPage {
+		if rows += len(e.Holding.Parts()); rows >= exportPage {
 			return edges[:i+1]
 		}
 	}

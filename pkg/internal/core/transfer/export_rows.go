@@ -55,10 +55,10 @@ func itemRows(item model.Item) (rows []client.Row) {
 func (t *Transfer) edgeRows(edges []model.Edge) (rows []client.Row) {
 	for _, e := range edges {
 		for _, c := range model.ChangesOf(e) {
-			row := client.Row{Type: e.Type, Item: e.Item, Reaction: c.Reaction, Unlike: c.Reaction == "", Removed: c.Removed, At: model.Time(c.Version)}
+			row := client.Row{Type: e.Type, Item: e.Item, Reaction: c.Reaction(), Unlike: c.Reaction() == "", Removed: c.Toggles() && !c.Adds(), At: model.Time(c.Version())}
 			// The type took several reactions when this one was given.
-			row.Added = c.Alone && c.Adds() && !t.Accepts.Of(e.Type).Several
-			if row.User, row.Visitor = model.SplitID(e.User); c.LikedAt != c.Version {
+			row.Added = c.Toggles() && c.Adds() && !t.Accepts.Of(e.Type).Several
+			if row.User, row.Visitor = model.SplitID(e.User); c.LikedAt != c.Version() {
 				row.LikedAt = model.Time(c.LikedAt)
 			}
 			rows = append(rows, row)

@@ -152,9 +152,16 @@ func (t *Transfer) add(m *model.Message, row goodRow, now int64) {
 }
 
 func (r goodRow) change(reaction string, several bool, now int64) model.Change {
-	change := model.Change{Ref: r.ref(), User: r.liker(), Version: r.version(), Received: now, Cause: model.CauseImport}
-	if !r.Unlike {
-		change.Reaction, change.Alone, change.Removed = reaction, several || r.Removed || r.Added, r.Removed
+	change := model.Change{Ref: r.ref(), User: r.liker(), Received: now, Cause: model.CauseImport}
+	switch {
+	case r.Unlike:
+		change.Holding = model.Only("", r.version())
+	case r.Removed:
+		change.Holding = model.Removing(reaction, r.version())
+	case several || r.Added:
+		change.Holding = model.Adding(reaction, r.version())
+	default:
+		change.Holding = model.Only(reaction, r.version())
 	}
 	if change.Adds() {
 		if change.LikedAt = micros(r.LikedAt, 0); r.At.IsZero() {

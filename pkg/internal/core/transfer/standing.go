@@ -65,8 +65,8 @@ func (s standing) overrules(row goodRow, now time.Time) string {
 		return fmt.Sprintf("the erasure of %s keeps out this user's earlier rows", when(user.ErasedAt))
 	case origin <= head.DeletedAt:
 		return fmt.Sprintf("the deletion of %s keeps out this item's earlier rows", when(head.DeletedAt))
-	case row.undatedUnlike() && edge.Liked() && edge.Holding().Version() > undated:
-		return fmt.Sprintf("the unlike has no time, so the like of %s stands", when(edge.Holding().Version()))
+	case row.undatedUnlike() && edge.Liked() && edge.Holding.Version() > undated:
+		return fmt.Sprintf("the unlike has no time, so the like of %s stands", when(edge.Holding.Version()))
 	}
 	return ""
 }

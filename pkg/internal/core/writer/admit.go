@@ -31,7 +31,7 @@ func (w *Writer) admit(ctx context.Context, redis *cache.Session, r Request) (*r
 	longest := slices.MaxFunc(tickets, func(a, b *cache.Ticket) int { return cmp.Compare(a.Wait, b.Wait) })
 	if longest.Wait > 0 {
 		prior.Blocked = prior.List.Usable(w.Clock.Now()) && prior.List.Summary().Blocked
-	} else if err := w.Reader.CompletePrior(ctx, redis, prior, cmp.Or(r.Version, w.Clock.Now().UnixMicro())); err != nil {
+	} else if err := w.Reader.CompletePrior(ctx, redis, prior, cmp.Or(r.Version(), w.Clock.Now().UnixMicro())); err != nil {
 		telemetry.Log(ctx).Warn("the earlier state is unknown", "error", err)
 	}
 	switch {

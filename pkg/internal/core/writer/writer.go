@@ -73,10 +73,10 @@ func (w *Writer) Set(ctx context.Context, r Request) (Result, error) {
 	}
 	var shown cache.Shown
 	if prior.Entry.Known {
-		shown = redis.Show(ctx, cache.Write{List: prior.List, Item: prior.Item, Seen: prior.Entry, Change: change.Holding(), Began: began})
+		shown = redis.Show(ctx, cache.Write{List: prior.List, Item: prior.Item, Seen: prior.Entry, Change: change.Holding, Began: began})
 	}
 	if !shown.Everywhere {
-		return Result{Holding: change.Holding()}, nil
+		return Result{Holding: change.Holding}, nil
 	}
 	result := Result{Known: true, Holding: shown.Holding, Count: prior.Item.Count(), Changed: shown.Changed}
 	if !prior.Blocked {
@@ -86,12 +86,11 @@ func (w *Writer) Set(ctx context.Context, r Request) (Result, error) {
 }
 
 func changeFor(r Request, prior cache.Entry, now time.Time) model.Change {
-	change := r.Change
+	change := r.At(cmp.Or(r.Version(), like.NextVersion(now, prior.Version())))
 	change.Received, change.Cause = now.UnixMicro(), model.CauseLive
-	change.Version = cmp.Or(r.Version, like.NextVersion(now, prior.Version()))
 	// Telling the store when the like began keeps its list in the cache's order, however messages are reordered.
 	if prior.Known && r.Adds() {
-		change.LikedAt = min(cmp.Or(prior.ShownLikedAt(), change.Version), change.Version)
+		change.LikedAt = min(cmp.Or(prior.ShownLikedAt(), change.Version()), change.Version())
 	}
 	return change
 }

@@ -44,16 +44,16 @@ func (w *world) checkClaimed(ref model.Ref, edges map[edgeID]model.Edge) {
 		stored, own, given := r.lastIn(edges[users]), w.truth.mayStand(r), w.truth.mayStand(register{theirs, r.reaction})
 		same := func(c model.Change) bool { return byRule(c, stored) == 0 }
 		if valueOf(stored) != "" && !slices.ContainsFunc(own, same) && !slices.ContainsFunc(early, same) {
-			w.failf("G2: after a claim %s holds %+v on %s, which nobody asked for", users.user, stored.Holding(), ref.Item)
+			w.failf("G2: after a claim %s holds %+v on %s, which nobody asked for", users.user, stored.Holding, ref.Item)
 		}
 		if len(own) > 1 {
 			continue
 		}
 		if byRule(stored, own[0]) < 0 {
-			w.failf("G1: a claim has lost the user's own %+v on %s", own[0].Holding(), ref.Item)
+			w.failf("G1: a claim has lost the user's own %+v on %s", own[0].Holding, ref.Item)
 		}
 		if gift := given[0]; !stayed && len(given) == 1 && valueOf(gift) != "" && gift.Origin() > w.truth.fence(users.user, ref) && byRule(stored, gift) < 0 {
-			w.failf("G1: a claim has lost the visitor's %+v on %s", gift.Holding(), ref.Item)
+			w.failf("G1: a claim has lost the visitor's %+v on %s", gift.Holding, ref.Item)
 		}
 	}
 	// From here on the model goes by how it did end.

@@ -19,14 +19,14 @@ type register struct {
 	reaction string
 }
 
-func (r register) takes(c model.Change) bool { return !c.Alone || c.Reaction == r.reaction }
+func (r register) takes(c model.Change) bool { return !c.Toggles() || c.Reaction() == r.reaction }
 
 // valueOf is the reaction that a change leaves in its register, or "".
 func valueOf(c model.Change) string {
-	if c.Removed {
+	if c.Toggles() && c.Holding.Toggles[0].Off {
 		return ""
 	}
-	return c.Reaction
+	return c.Reaction()
 }
 
 // lastIn reads the change that stands in a register of a stored edge.
@@ -80,7 +80,7 @@ func (t *truth) add(m model.Message) {
 
 // byRule orders the changes to a register by version, then a removal above any name, then by name.
 func byRule(a, b model.Change) int {
-	return cmp.Or(cmp.Compare(a.Version, b.Version), cmp.Compare(cmp.Or(valueOf(a), "\xff"), cmp.Or(valueOf(b), "\xff")))
+	return cmp.Or(cmp.Compare(a.Version(), b.Version()), cmp.Compare(cmp.Or(valueOf(a), "\xff"), cmp.Or(valueOf(b), "\xff")))
 }
 
 func (t *truth) fence(user string, ref model.Ref) int64 {
@@ -91,7 +91,7 @@ func (t *truth) fence(user string, ref model.Ref) int64 {
 func (t *truth) fencedSince(since time.Time) bool {
 	for e, changes := range t.changes {
 		for _, c := range changes {
-			if c.Received >= since.Add(-maxSkew).UnixMicro() && min(c.Version, c.Received) <= t.fence(e.user, e.ref) {
+			if c.Received >= since.Add(-maxSkew).UnixMicro() && min(c.Version(), c.Received) <= t.fence(e.user, e.ref) {
 				return true
 			}
 		}
@@ -109,10 +109,10 @@ func (t *truth) mayStand(r register) []model.Change {
 	for _, c := range t.changes[r.edgeID] {
 		switch {
 		case !r.takes(c):
-		case min(c.Version, c.Received) > fence:
+		case min(c.Version(), c.Received) > fence:
 			standing = append(standing, c)
 		default:
-			if erased = slices.MaxFunc([]model.Change{erased, c}, byRule); r.reaction != "" && c.Version > fence {
+			if erased = slices.MaxFunc([]model.Change{erased, c}, byRule); r.reaction != "" && c.Version() > fence {
 				outlasting = append(outlasting, c)
 			}
 		}

@@ -36,7 +36,7 @@ func newestFirst(edges map[edgeID]model.Edge, id func(model.Edge) string, keep f
 		return cmp.Or(cmp.Compare(b.LikedAt, a.LikedAt), cmp.Compare(id(b), id(a)))
 	}) {
 		if e.Liked() && keep(e) {
-			list = append(list, fmt.Sprint(id(e), " ", e.Holding().Held(), " ", e.LikedAt))
+			list = append(list, fmt.Sprint(id(e), " ", e.Holding.Held(), " ", e.LikedAt))
 		}
 	}
 	return list
@@ -60,7 +60,7 @@ func (w *world) checkReads(when string) {
 		w.expect(when, "the feed's length", len(feed), len(w.refs), err)
 		for i, c := range feed {
 			w.expect(when, "the count of "+c.Item, c.Reactions, counts[w.refs[i]], nil)
-			w.expect(when, user+" on "+c.Item, c.Held.List(), edges[edgeID{user, w.refs[i]}].Holding().Held(), nil)
+			w.expect(when, user+" on "+c.Item, c.Held.List(), edges[edgeID{user, w.refs[i]}].Holding.Held(), nil)
 			w.expect(when, "the people on "+c.Item, c.Count, people[w.refs[i]], nil)
 		}
 		w.checkLikes(when, user, edges)

@@ -6,17 +6,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/feature/dynamodb/attributevalue"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
+	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/internal/test/testkit"
 )
 
 func rowKey(r testkit.Row) string { return testkit.Text(r, "pk") + " " + testkit.Text(r, "sk") }
 
-func decodeAs[T any](w *world, r testkit.Row) (value T) {
-	if err := attributevalue.UnmarshalMap(r, &value); err != nil {
+func decodeAs[T any](w *world, r testkit.Row) T {
+	value, err := store.Decode[T](r)
+	if err != nil {
 		w.failf("row %s: %v", rowKey(r), err)
 	}
 	return value
@@ -124,9 +125,9 @@ func (w *world) checkStored() {
 			for _, r := range w.registers(edgeID{user, ref}) {
 				stored, may := r.lastIn(e), w.truth.mayStand(r)
 				if !w.inClaim(r.edgeID) && !slices.ContainsFunc(may, func(c model.Change) bool {
-					return valueOf(c) == valueOf(stored) && (valueOf(c) == "" || c.Version == stored.Version)
+					return valueOf(c) == valueOf(stored) && (valueOf(c) == "" || c.Version() == stored.Version())
 				}) {
-					w.failf("G2: %s on %s is stored as %+v, but the model has %+v", user, ref.Item, e.Holding(), may[len(may)-1].Holding())
+					w.failf("G2: %s on %s is stored as %+v, but the model has %+v", user, ref.Item, e.Holding, may[len(may)-1].Holding)
 				}
 			}
 			if e.Liked() && e.Hidden != w.truth.blocked(user) {

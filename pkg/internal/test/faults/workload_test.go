@@ -114,7 +114,7 @@ func (w *world) write(e edgeID) {
 		}
 		w.logf("%s: acknowledged, %q stands, known: %t", a.name, result.Held, result.Count != nil)
 		i := slices.IndexFunc(a.sent, func(c model.Change) bool {
-			return c.Reaction == reaction && c.Adds() != removes && (c.Version == tapped.UnixMicro() || tapped.IsZero() && c.Version >= began.Add(-maxSkew).UnixMicro())
+			return c.Reaction() == reaction && c.Adds() != removes && (c.Version() == tapped.UnixMicro() || tapped.IsZero() && c.Version() >= began.Add(-maxSkew).UnixMicro())
 		})
 		switch {
 		case i < 0:
@@ -153,7 +153,7 @@ func (w *world) importRow(e edgeID) {
 	row := client.Row{Type: e.ref.Type, Item: e.ref.Item, User: e.user, Unlike: w.chance(0.3), At: w.now.Add(-w.upTo(time.Minute))}
 	w.request("import", func(ctx context.Context, a *actor, at instance) error {
 		_, err := at.admin.Import(ctx, []client.Row{row})
-		queued := slices.ContainsFunc(w.truth.changes[e], func(c model.Change) bool { return c.Version == row.At.UnixMicro() })
+		queued := slices.ContainsFunc(w.truth.changes[e], func(c model.Change) bool { return c.Version() == row.At.UnixMicro() })
 		if err == nil && !a.dead && !queued {
 			w.failf("G1: %s was acknowledged, but is not queued", a.name)
 		}
