@@ -112,10 +112,13 @@ Rules:
         AssertDescription: ProxyHeader needs ProxySecretSha256.
 
 Conditions:
-  OwnVpc: !Equals [!Ref VpcId, ""]
+  IsFull: !Equals [!Ref Size, full]
+  IsSmall: !Not [!Condition IsFull]
+  HasVpcId: !Not [!Equals [!Ref VpcId, ""]]
+  OwnVpc: !And [!Condition IsFull, !Not [!Condition HasVpcId]]
   OwnEdges: !Equals [!Ref ExistingEdgesTable, ""]
   OwnCounters: !Equals [!Ref ExistingCountersTable, ""]
-  OverIpv6: !Equals [!Ref SqsRoute, ipv6]
+  OverIpv6: !And [!Condition IsFull, !Equals [!Ref SqsRoute, ipv6]]
   OwnIpv6: !And [!Condition OwnVpc, !Condition OverIpv6]
   OwnSqsEndpoint: !And [!Condition OwnVpc, !Not [!Condition OverIpv6]]
   HasMinimumEcpu: !Not [!Equals [!Ref CacheMinimumEcpu, "0"]]
@@ -123,6 +126,7 @@ Conditions:
   HasTracing: !Equals [!Ref Tracing, "true"]
   HasChangeFeed: !Equals [!Ref ChangeFeed, "true"]
   HasRelay: !Equals [!Ref Relay, "true"]
+  HasRelayMetrics: !And [!Condition HasRelay, !Condition IsFull]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
 
 Globals:
@@ -134,9 +138,10 @@ Globals:
     Tracing: !If [HasTracing, Active, PassThrough]
     # WARN drops Lambda's own three lines for each call.
     LoggingConfig: {LogGroup: !Ref FunctionLogs, LogFormat: JSON, SystemLogLevel: WARN}
+    # Empty lists take a function out of its VPC. They also keep its role's right to be in one, which a rollback needs.
     VpcConfig:
-      SecurityGroupIds: [!Ref FunctionGroup]
-      SubnetIds: !If [OwnVpc, [!Ref SubnetA, !Ref SubnetB], !Ref SubnetIds]
+      SecurityGroupIds: !If [IsFull, [!Ref FunctionGroup], []]
+      SubnetIds: !If [OwnVpc, [!Ref SubnetA, !Ref SubnetB], !If [IsFull, !Ref SubnetIds, []]]
       Ipv6AllowedForDualStack: !If [OverIpv6, true, false]
     Environment:
       Variables:
@@ -151,8 +156,8 @@ Globals:
         LIKES_CHANGE_QUEUE: !If [HasChangeFeed, !Ref ChangeQueue, ""]
         LIKES_RELAY_QUEUE: !If [HasRelay, !Ref RelayQueue, ""]
         LIKES_RELAY_DEAD_QUEUE: !If [HasRelay, !Ref RelayDeadQueue, ""]
-        LIKES_SQS_ROUTE: !Ref SqsRoute
-        LIKES_REDIS_URL: !Sub rediss://${Cache.Endpoint.Address}:6379
+        LIKES_SQS_ROUTE: !If [OverIpv6, ipv6, endpoint]
+        LIKES_REDIS_URL: !If [IsFull, !Sub "rediss://${Cache.Endpoint.Address}:6379", ""]
         LIKES_REDIS_CLUSTER: "true"
         LIKES_TYPES: !Ref Types
         LIKES_REACTIONS: !Ref Reactions
@@ -217,16 +222,22 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: [!GetAtt EdgesArn.Value]
+            # It enforces a job at once, and keeps the rate limits where Redis does not.
             - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: [!Sub "${EdgesArn.Value}/index/recent"]
-            # It enforces a job at once, and writes no edge.
-            - Effect: Allow
-              Action: [dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem]
+              Action: [dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:UpdateItem]
               Resource: [!GetAtt CountersArn.Value]
+            # Only in a small stack does it store a like itself.
+            - !If
+              - IsSmall
+              - {Effect: Allow, Action: [dynamodb:PutItem, dynamodb:DeleteItem], Resource: [!GetAtt EdgesArn.Value]}
+              - !Ref AWS::NoValue
             - Effect: Allow
               Action: [sqs:SendMessage]
-              Resource: [!GetAtt LiveQueue.Arn, !GetAtt BulkQueue.Arn, !If [HasRelay, !GetAtt RelayQueue.Arn, !Ref AWS::NoValue]]
+              Resource:
+                - !GetAtt LiveQueue.Arn
+                - !GetAtt BulkQueue.Arn
+                - !If [HasRelay, !GetAtt RelayQueue.Arn, !Ref AWS::NoValue]
+                - !If [IsSmall, !If [HasChangeFeed, !GetAtt ChangeQueue.Arn, !Ref AWS::NoValue], !Ref AWS::NoValue]
             - Effect: Allow
               Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility]
               Resource: [!GetAtt LiveDeadQueue.Arn, !GetAtt BulkDeadQueue.Arn, !If [HasRelay, !GetAtt RelayDeadQueue.Arn, !Ref AWS::NoValue]]
@@ -261,6 +272,11 @@ Resources:
                 - !Sub "${EdgesArn.Value}/index/likers"
                 - !Sub "${CountersArn.Value}/index/authored"
                 - !Sub "${CountersArn.Value}/index/children"
+            # It writes only what can be lost: work that it has saved, and the limit on reads.
+            - Effect: Allow
+              Action: [dynamodb:PutItem, dynamodb:UpdateItem]
+              Resource: [!GetAtt CountersArn.Value]
+              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["note#memo#*", "limit#*"]}}
             # It orders Bloom filters, and asks for an issuer's keys.
             - Effect: Allow
               Action: [sqs:SendMessage]
@@ -311,7 +327,8 @@ Resources:
             BatchSize: !Ref BatchSize
             MaximumBatchingWindowInSeconds: !Ref BatchWindowSeconds
             FunctionResponseTypes: [ReportBatchItemFailures]
-            ScalingConfig: {MaximumConcurrency: !Ref ConsumerConcurrency}
+            # A cap keeps five pollers busy while the queue is empty, and without one there are two.
+            ScalingConfig: !If [IsFull, {MaximumConcurrency: !Ref ConsumerConcurrency}, !Ref AWS::NoValue]
         Bulk:
           Type: SQS
           Properties:
@@ -562,6 +579,7 @@ Resources:
 
   Cache:
     Type: AWS::ElastiCache::ServerlessCache
+    Condition: IsFull
     Properties:
       # A name holds 40 characters, so it is made of an id. Other subnets need another cache, and so another name.
       ServerlessCacheName: !If
@@ -577,9 +595,10 @@ Resources:
 
   FunctionGroup:
     Type: AWS::EC2::SecurityGroup
+    Condition: IsFull
     Properties:
       GroupDescription: Likes functions
-      VpcId: !If [OwnVpc, !Ref Vpc, !Ref VpcId]
+      VpcId: !If [HasVpcId, !Ref VpcId, !Ref Vpc]
       SecurityGroupEgress:
         - {IpProtocol: "-1", CidrIp: 0.0.0.0/0}
         - !If
@@ -593,10 +612,11 @@ Resources:
           - !Ref AWS::NoValue
   ServiceGroup:
     Type: AWS::EC2::SecurityGroup
+    Condition: IsFull
     Properties:
       # Another description makes another group, whose id renames the cache.
       GroupDescription: !If [OwnVpc, Likes cache and SQS endpoint, !Join [" ", [Likes cache in, !Join [" ", !Ref SubnetIds]]]]
-      VpcId: !If [OwnVpc, !Ref Vpc, !Ref VpcId]
+      VpcId: !If [HasVpcId, !Ref VpcId, !Ref Vpc]
       SecurityGroupIngress:
         - {IpProtocol: tcp, FromPort: 6379, ToPort: 6380, SourceSecurityGroupId: !Ref FunctionGroup}
         - {IpProtocol: tcp, FromPort: 443, ToPort: 443, SourceSecurityGroupId: !Ref FunctionGroup}
@@ -685,6 +705,7 @@ Resources:
     Properties: {TopicArn: !Ref AlarmTopic, Protocol: email, Endpoint: !Ref AlarmEmail}
   RequestRateAlarm:
     Type: AWS::CloudWatch::Alarm
+    Condition: IsFull
     Properties:
       AlarmDescription: "Requests are above the expected rate. See RequestRateAlarm in docs/monitoring.md."
       Namespace: AWS/ApiGateway
@@ -713,6 +734,7 @@ Resources:
       AlarmActions: [!Ref AlarmTopic]
   RedisLatencyAlarm:
     Type: AWS::CloudWatch::Alarm
+    Condition: IsFull
     Properties:
       AlarmDescription: "Redis is slow. See RedisLatencyAlarm in docs/monitoring.md."
       Namespace: Likes
@@ -727,6 +749,7 @@ Resources:
       AlarmActions: [!Ref AlarmTopic]
   RedisErrorsAlarm:
     Type: AWS::CloudWatch::Alarm
+    Condition: IsFull
     Properties:
       AlarmDescription: "Redis is failing. See RedisErrorsAlarm in docs/monitoring.md."
       Namespace: Likes
@@ -741,6 +764,7 @@ Resources:
       AlarmActions: [!Ref AlarmTopic]
   CacheThrottledAlarm:
     Type: AWS::CloudWatch::Alarm
+    Condition: IsFull
     Properties:
       AlarmDescription: "The cache refuses commands. See CacheThrottledAlarm in docs/monitoring.md."
       Namespace: AWS/ElastiCache
@@ -769,6 +793,7 @@ Resources:
       AlarmActions: [!Ref AlarmTopic]
   BulkQueueAgeAlarm:
     Type: AWS::CloudWatch::Alarm
+    Condition: IsFull
     Properties:
       AlarmDescription: "An import or a job has waited for 6 hours. See BulkQueueAgeAlarm in docs/monitoring.md."
       Namespace: AWS/SQS
@@ -811,6 +836,7 @@ Resources:
       AlarmActions: [!Ref AlarmTopic]
   DriftAlarm:
     Type: AWS::CloudWatch::Alarm
+    Condition: IsFull
     Properties:
       AlarmDescription: "Over 1% of the counts checked were wrong. See DriftAlarm in docs/monitoring.md."
       Namespace: Likes
@@ -825,6 +851,7 @@ Resources:
       AlarmActions: [!Ref AlarmTopic]
   UnreadableRowsAlarm:
     Type: AWS::CloudWatch::Alarm
+    Condition: IsFull
     Properties:
       AlarmDescription: "Reconcile met a row that it cannot read. See UnreadableRowsAlarm in docs/monitoring.md."
       Namespace: Likes
@@ -839,6 +866,7 @@ Resources:
       AlarmActions: [!Ref AlarmTopic]
   ReconcileMissingAlarm:
     Type: AWS::CloudWatch::Alarm
+    Condition: IsFull
     Properties:
       AlarmDescription: "Reconcile has not finished a run for 30 minutes. See ReconcileMissingAlarm in docs/monitoring.md."
       Metrics:
@@ -864,7 +892,7 @@ Resources:
       InsufficientDataActions: [!Ref AlarmTopic]
   IssuerKeysAlarm:
     Type: AWS::CloudWatch::Alarm
-    Condition: HasRelay
+    Condition: HasRelayMetrics
     # Without a first figure it would fire at once.
     DependsOn: RelayKeys
     Properties:
@@ -897,6 +925,7 @@ Resources:
 
   Dashboard:
     Type: AWS::CloudWatch::Dashboard
+    Condition: IsFull
     Properties:
       DashboardBody: !Sub |
         {"widgets": [
@@ -947,6 +976,7 @@ Outputs:
     Description: The API's address, for LIKES_URL.
     Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
   Dashboard:
+    Condition: IsFull
     Value: !Sub https://console.aws.amazon.com/cloudwatch/home?region=${AWS::Region}#dashboards/dashboard/${Dashboard}
   AlarmTopic:
     Value: !Ref AlarmTopic

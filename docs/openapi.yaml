@@ -704,6 +704,7 @@ components:
         queued: {type: integer, format: int64, minimum: 0, description: "In every queue but the relay's, messages in flight included. SQS's figure is approximate."}
         dead_letters: {type: integer, format: int64, minimum: 0}
         queues: {type: array, items: {$ref: "#/components/schemas/Queue"}}
+        size: {type: string, enum: [full, small], description: "A small stack has no Redis that could be down, so its `redis` is always ok."}
         redis: {$ref: "#/components/schemas/Health"}
         redis_memory:
           type: object
@@ -774,6 +775,7 @@ components:
         repaired: {type: integer, format: int64, minimum: 0}
         deferred: {type: integer, format: int64, minimum: 0, description: "Counters that were changing too fast to be judged."}
         differences: {type: array, items: {$ref: "#/components/schemas/Difference"}, description: "The first 100."}
+        skipped: {type: string, description: "What could not be checked, and why."}
     VerifyStep:
       type: object
       properties:

@@ -49,14 +49,15 @@ func fromEnvironment(log *slog.Logger) (*service.Service, error) {
 	if err != nil {
 		return nil, err
 	}
-	redis, err := connect.Redis(c)
-	if err != nil {
-		return nil, err
-	}
-	return service.New(service.Parts{
+	parts := service.Parts{
 		Config: c, Clock: clock.System{}, Log: log,
-		Redis:    redis,
 		DynamoDB: connect.DynamoDB(connect.FromLambda("DYNAMODB"), c.AWSTimeout()),
 		SQS:      connect.SQS(connect.FromLambda("SQS"), c.AWSTimeout(), connect.SQSRouteFromLambda),
-	})
+	}
+	if c.Size == config.Full {
+		if parts.Redis, err = connect.Redis(c); err != nil {
+			return nil, err
+		}
+	}
+	return service.New(parts)
 }

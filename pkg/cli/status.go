@@ -49,7 +49,11 @@ func printStatus(c *console, status client.Status) {
 		}
 		return fmt.Sprintf("ok, %.1f ms", h.Millis)
 	}
-	c.printf("Redis       %s", health(status.Redis, "writes get 202 and reads go to DynamoDB"))
+	if status.Size == client.SizeSmall {
+		c.printf("Size        small, with no Redis")
+	} else {
+		c.printf("Redis       %s", health(status.Redis, "writes get 202 and reads go to DynamoDB"))
+	}
 	if m := status.RedisMemory; m.UsedBytes != nil {
 		memory := fmt.Sprintf("%.1f MB", float64(*m.UsedBytes)/1e6)
 		if m.MaxBytes != nil && *m.MaxBytes > 0 {

@@ -42,6 +42,9 @@ func (v verifyCommand) Run(c *console) error {
 	}
 	c.printf("Checked %d edges, %d item counters, %d users and %d cached entries: %d differences.",
 		report.Checked.Edges, report.Checked.Shards, report.Checked.Users, report.Checked.Cached, report.Found)
+	if report.Skipped != "" {
+		c.notef("Warning: %s.", report.Skipped)
+	}
 	if report.Deferred > 0 {
 		c.printf("%d counters were changing too fast to be judged.", report.Deferred)
 	}

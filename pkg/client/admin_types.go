@@ -1,6 +1,9 @@
 package client
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Started names a job that was queued.
 type Started struct {
@@ -61,7 +64,15 @@ type Status struct {
 	RedisMemory Memory        `json:"redis_memory,omitzero"`
 	DynamoDB    Health        `json:"dynamodb"`
 	Reconcile   Reconciled    `json:"reconcile"`
+	// Size is SizeFull or SizeSmall. A small stack has no Redis that could be down, so its Redis is always OK.
+	Size string `json:"size,omitempty"`
 }
+
+// The sizes of a stack.
+const (
+	SizeFull  = "full"
+	SizeSmall = "small"
+)
 
 // QueueStatus is one queue and its dead-letter queue.
 type QueueStatus struct {
@@ -169,6 +180,8 @@ type Report struct {
 	Deferred int64 `json:"deferred"`
 	// Differences names the first 100 of those found.
 	Differences []Difference `json:"differences"`
+	// Skipped says what could not be checked, and why.
+	Skipped string `json:"skipped,omitempty"`
 }
 
 // Checked counts what a pass looked at.
@@ -197,6 +210,7 @@ const MaxDifferences = 100
 // Add extends a report with the step that followed it.
 func (r *Report) Add(step Report) {
 	r.Done, r.ReportOnly, r.Phase = step.Done, step.ReportOnly, step.Phase
+	r.Skipped = cmp.Or(step.Skipped, r.Skipped)
 	r.Checked.Shards += step.Checked.Shards
 	r.Checked.Users += step.Checked.Users
 	r.Checked.Edges += step.Checked.Edges

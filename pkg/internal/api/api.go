@@ -14,7 +14,6 @@ import (
 
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/api/auth"
-	"github.com/likes/likes/pkg/internal/backend/cache"
 	"github.com/likes/likes/pkg/internal/backend/queue"
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/clock"
@@ -25,6 +24,7 @@ import (
 	"github.com/likes/likes/pkg/internal/core/reconcile"
 	"github.com/likes/likes/pkg/internal/core/transfer"
 	"github.com/likes/likes/pkg/internal/core/writer"
+	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/internal/telemetry"
 )
 
@@ -36,6 +36,13 @@ const (
 
 // slowRequest is how long a request takes to be always logged.
 const slowRequest = 250 * time.Millisecond
+
+// Cache is what an admin may ask of the stack's cache.
+type Cache interface {
+	Ping(context.Context) error
+	Memory(context.Context) model.Memory
+	Trials(context.Context) []model.Trial
+}
 
 // API answers one stack's requests.
 type API struct {
@@ -54,7 +61,7 @@ type API struct {
 
 	// The admin's routes look at these directly.
 	Store *store.Store
-	Cache *cache.Cache
+	Cache Cache
 	Lanes []queue.Lane
 }
 

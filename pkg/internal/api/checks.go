@@ -17,10 +17,8 @@ func (a *API) checks(r *request) (any, error) {
 		answer.Checks = append(answer.Checks, check)
 		return err == nil
 	}
-	if add(client.ServiceRedis, client.CheckConnection, a.Cache.Ping(r.ctx)) {
-		for _, trial := range a.Cache.TryScripts(r.ctx) {
-			add(client.ServiceRedis, trial.Script+".lua", trial.Err)
-		}
+	for _, trial := range a.Cache.Trials(r.ctx) {
+		add(client.ServiceRedis, trial.Name, trial.Err)
 	}
 	const none = "none"
 	ref, list := model.Ref{Type: none, Item: none}, model.ListKey{Owner: model.KeyOf(none), Type: none}

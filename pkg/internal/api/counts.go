@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/core/reader"
 	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/like"
@@ -50,10 +51,7 @@ func (a *API) countFeed(r *request, feed client.Feed) (any, error) {
 	wanted := make([]reader.Wanted, len(refs))
 	for i, ref := range refs {
 		kind := a.Types[ref.Type]
-		wanted[i] = reader.Wanted{
-			Ref: ref, Count: r.seesCounts(kind), Likers: feed.Likers > 0 && r.mayRead(kind, kind.Likers) == nil,
-			Own: r.user != "" || r.visitor != "" && kind.Visitors(),
-		}
+		wanted[i] = reader.Wanted{Ref: ref, Detail: r.detailOf(kind, feed.Likers), Own: r.user != "" || r.visitor != "" && kind.Visitors()}
 		r.shareable = r.shareable && !kind.Private
 	}
 	items, err := a.Reader.Feed(r.ctx, wanted, model.KeyOf(cmp.Or(r.user, r.visitor)))
@@ -67,21 +65,32 @@ func (a *API) countFeed(r *request, feed client.Feed) (any, error) {
 	return map[string]any{"items": answer}, nil
 }
 
-func (a *API) countOf(r *request, wanted reader.Wanted, item reader.FeedItem, likers int) any {
+// detailOf is how much the caller may learn of an item, of what they have asked for.
+func (r *request) detailOf(kind config.Type, likers int) reader.Detail {
+	switch {
+	case !r.seesCounts(kind):
+		return reader.Nothing
+	case likers > 0 && r.mayRead(kind, kind.Likers) == nil:
+		return reader.WithLikers
+	}
+	return reader.WithCount
+}
+
+func (a *API) countOf(r *request, wanted reader.Wanted, item reader.Item, likers int) any {
 	kind := a.Types[wanted.Type]
-	own := ownCount{Type: wanted.Type, Item: wanted.Item, Reaction: item.Own.Newest(), Held: heldOf(kind, item.Own)}
+	own := ownCount{Type: wanted.Type, Item: wanted.Item, Reaction: item.Own.Holding.Newest(), Held: heldOf(kind, item.Own.Holding)}
 	if wanted.Own {
 		own.Liked = new(own.Reaction != "")
 	}
-	if !wanted.Count {
+	if wanted.Detail == reader.Nothing {
 		return own
 	}
 	count := &client.Count{
 		Type: own.Type, Item: own.Item, Liked: own.Liked, Reaction: own.Reaction, Held: own.Held,
 		Count: item.Count.People, Score: kind.Score(item.Count.Reactions), Reactions: item.Count.Reactions,
 	}
-	if wanted.Likers && r.mayReadLikersBy(kind, item.Likers.Author) == nil {
-		count.Likers = convert(item.Likers.Newest[:min(likers, len(item.Likers.Newest))], func(l model.Listed) string { return l.ID })
+	if wanted.Detail == reader.WithLikers && r.mayReadLikersBy(kind, item.Shards[0].Author) == nil {
+		count.Likers = convert(item.Likers[:min(likers, len(item.Likers))], func(l model.Listed) string { return l.ID })
 	}
 	return count
 }

@@ -40,9 +40,9 @@ func (a *API) likes(r *request) (any, error) {
 	if err = cmp.Or(err, pageErr); err != nil {
 		return nil, err
 	}
-	page, blocked, err := a.Reader.Likes(r.ctx, model.ListKey{Owner: model.KeyOf(owner), Type: r.kind.Name}, before, limit)
-	if blocked && r.query.Has("of") {
-		page = reader.Page[model.Listed]{}
+	page, err := a.Reader.Likes(r.ctx, model.ListKey{Owner: model.KeyOf(owner), Type: r.kind.Name}, before, limit)
+	if page.Blocked && r.query.Has("of") {
+		page = reader.Likes{}
 	}
 	return client.LikesPage{Total: page.Total, Next: l.cursor(page.Next), Items: convert(page.Entries, func(e model.Listed) client.Like {
 		return client.Like{Item: e.ID, Reaction: e.Holding.Newest(), Held: heldOf(r.kind, e.Holding), LikedAt: model.Time(e.LikedAt)}
@@ -70,37 +70,37 @@ func (a *API) likers(r *request) (any, error) {
 	reaction, reactionErr := r.reaction()
 	l := list{"likers", ref.Type, ref.Item}
 	before, limit, pageErr := r.page(l)
-	if err = cmp.Or(r.mayRead(r.kind, r.kind.Likers), err, reactionErr, pageErr); err != nil {
+	among, amongErr := r.among()
+	if err = cmp.Or(r.mayRead(r.kind, r.kind.Likers), err, reactionErr, pageErr, amongErr); err != nil {
 		return nil, err
 	}
+	if r.needsAuthor(r.kind) {
+		author, err := a.Reader.Author(r.ctx, ref)
+		if err = cmp.Or(err, r.mayReadLikersBy(r.kind, author)); err != nil {
+			return nil, err
+		}
+	}
 	var page reader.Page[model.Listed]
-	var author model.UserKey
 	switch {
-	case r.query.Has("among"):
-		page, author, err = a.likersAmong(r, ref, reaction)
+	case among != nil:
+		page, err = a.Reader.LikersAmong(r.ctx, ref, reaction, among)
 	case reaction != "":
-		page, author, err = a.Reader.LikersWith(r.ctx, ref, reaction, before, limit)
+		page, err = a.Reader.LikersWith(r.ctx, ref, reaction, before, limit)
 	default:
-		page, author, err = a.Reader.Likers(r.ctx, ref, before, limit)
+		page, err = a.Reader.Likers(r.ctx, ref, before, limit)
 	}
 	return client.LikersPage{Total: page.Total, Next: l.cursor(page.Next), Users: convert(page.Entries, func(e model.Listed) client.Liker {
 		return client.Liker{User: e.ID, Reaction: e.Holding.Newest(), Held: heldOf(r.kind, e.Holding), LikedAt: model.Time(e.LikedAt)}
-	})}, cmp.Or(err, r.mayReadLikersBy(r.kind, author))
+	})}, err
 }
 
-func (a *API) likersAmong(r *request, ref model.Ref, reaction string) (page reader.Page[model.Listed], author model.UserKey, err error) {
-	users := r.query["among"]
-	if len(users) > client.MaxAmong {
-		return page, "", badRequest("among is given %d times; the limit is %d", len(users), client.MaxAmong)
+// among is the users whom the request asks about, or nil.
+func (r *request) among() (users []string, err error) {
+	if users = r.query["among"]; len(users) > client.MaxAmong {
+		return nil, badRequest("among is given %d times; the limit is %d", len(users), client.MaxAmong)
 	}
 	for _, user := range users {
 		err = cmp.Or(err, refuseBadID("among", user))
 	}
-	if err == nil && r.needsAuthor(r.kind) {
-		author, err = a.Reader.Author(r.ctx, ref)
-	}
-	if err == nil {
-		page, err = a.Reader.LikersAmong(r.ctx, ref, reaction, users)
-	}
-	return page, author, err
+	return users, err
 }

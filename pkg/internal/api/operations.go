@@ -19,7 +19,7 @@ func health(call func() error) client.Health {
 }
 
 func (a *API) status(r *request) (any, error) {
-	var status client.Status
+	status := client.Status{Size: a.Config.Size}
 	// A job's step can pass a message on, so no order of reading makes this a snapshot.
 	for _, lane := range a.Lanes {
 		queued, err := lane.Depth(r.ctx)
@@ -70,7 +70,7 @@ func (a *API) inspect(r *request) (any, error) {
 func reportOf(r reconcile.Report) client.Report {
 	return client.Report{
 		Done: r.Done, ReportOnly: r.ReportOnly, Phase: r.Phase, Checked: client.Checked(r.Checked),
-		Found: r.Found, Repaired: r.Repaired, Deferred: r.Deferred,
+		Found: r.Found, Repaired: r.Repaired, Deferred: r.Deferred, Skipped: r.Skipped,
 		Differences: convert(r.Differences, func(d reconcile.Difference) client.Difference { return client.Difference(d) }),
 	}
 }

@@ -8,10 +8,11 @@ import (
 
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/api/auth"
-	"github.com/likes/likes/pkg/internal/backend/cache"
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/core/ranking"
+	"github.com/likes/likes/pkg/internal/core/reader"
 	"github.com/likes/likes/pkg/internal/core/writer"
+	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/internal/telemetry"
 )
 
@@ -37,7 +38,7 @@ func badRequest(format string, args ...any) error {
 func problemOf(r *request, route Route, err error) client.Problem {
 	status, detail := http.StatusServiceUnavailable, err.Error()
 	refused, isRefusal := errors.AsType[refusal](err)
-	limited, isLimited := errors.AsType[cache.Limited](err)
+	limited, isLimited := errors.AsType[model.Limited](err)
 	switch {
 	case isRefusal:
 		status = refused.status
@@ -48,7 +49,7 @@ func problemOf(r *request, route Route, err error) client.Problem {
 		status = http.StatusForbidden
 	case errors.Is(err, ranking.ErrTooManyChildren):
 		status = http.StatusUnprocessableEntity
-	case errors.Is(err, auth.ErrKeysUnavailable), errors.Is(err, writer.ErrUnchecked):
+	case errors.Is(err, auth.ErrKeysUnavailable), errors.Is(err, writer.ErrUnchecked), errors.Is(err, reader.ErrStillAdding):
 	case errors.Is(err, errInternal), errors.Is(err, store.ErrBadRow):
 		status, detail = http.StatusInternalServerError, "the service failed; its log has the cause under this answer's X-Request-Id"
 	case route.Function == Like:

@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strconv"
 
@@ -15,6 +16,9 @@ func (a *API) top(r *request) (any, error) {
 	if err = cmp.Or(r.mayRead(r.kind, r.kind.Top), err, parentErr); err != nil {
 		return nil, err
 	}
+	if a.Rankings.Cache == nil {
+		return nil, refuse(http.StatusServiceUnavailable, "a small stack has no rankings")
+	}
 	name := cmp.Or(r.query.Get("window"), string(client.Day))
 	window := slices.IndexFunc(cache.Windows, func(w cache.Window) bool { return w.Name == name })
 	switch {
@@ -25,7 +29,7 @@ func (a *API) top(r *request) (any, error) {
 	case parent != "":
 		return nil, badRequest("parent needs window=all")
 	}
-	best, err := a.Cache.Top(r.ctx, r.kind.Name, cache.Windows[window], limit)
+	best, err := a.Rankings.Cache.Top(r.ctx, r.kind.Name, cache.Windows[window], limit)
 	return client.Top{Items: convert(best, func(e cache.Ranked) client.Ranked { return client.Ranked(e) })}, err
 }
 

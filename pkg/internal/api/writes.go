@@ -69,6 +69,9 @@ func (a *API) set(r *request, action string, write writer.Request) (_ any, err e
 	if err != nil {
 		return nil, err
 	}
+	if !result.Known {
+		result.Holding = result.Change.Holding
+	}
 	answer := client.Result{Item: write.Item, Liked: result.Holding.Liked(), Reaction: result.Holding.Newest(), Held: heldOf(r.kind, result.Holding)}
 	if !result.Known {
 		return accepted{answer}, nil

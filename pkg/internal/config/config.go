@@ -144,6 +144,9 @@ func (c Config) AWSTimeout() time.Duration {
 	return time.Duration(c.AWSTimeoutMillis) * time.Millisecond
 }
 
+// CustomMetrics reports whether the stack pays for metrics of its own.
+func (c Config) CustomMetrics() bool { return c.Size == Full }
+
 // NoLimits turns off the rate limits and the bot rules.
 func (c *Config) NoLimits() {
 	c.UserWritesPerMinute, c.AddressWritesPerMinute, c.UnlikedReadsPerMinute, c.BotRules = 0, 0, 0, Off

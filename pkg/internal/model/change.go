@@ -16,6 +16,8 @@ type Change struct {
 	LikedAt  int64 `json:"liked_at,omitempty"`
 	Received int64 `json:"received"`
 	Cause    Cause `json:"cause"`
+	// Watched has the bot rules judge the like.
+	Watched bool `json:"watched,omitempty"`
 }
 
 // Only replaces all that a user holds with one reaction or, given "", with none.

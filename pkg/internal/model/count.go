@@ -39,6 +39,23 @@ type Count struct {
 	Reactions Sums
 }
 
+// Plus returns the count with another added to it, times factor.
+func (c Count) Plus(other Count, factor int64) Count {
+	sum := Count{People: c.People + factor*other.People, Reactions: Sums{}}
+	sum.Reactions.AddAll(c.Reactions, 1)
+	sum.Reactions.AddAll(other.Reactions, factor)
+	return sum
+}
+
+// Received is the likes of all of an author's items of one type, as the store gave them from ReadAt on.
+type Received struct {
+	Count  Count `json:"count"`
+	Items  int64 `json:"items"`
+	ReadAt int64 `json:"read_at"`
+	// UpdatedAt is the latest of any row that was read.
+	UpdatedAt int64 `json:"updated_at"`
+}
+
 // Tally is what a shard knows of its edges, and what a recount of them yields.
 type Tally struct {
 	Reactions Sums `dynamodbav:"counts"`

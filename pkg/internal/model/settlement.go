@@ -23,7 +23,7 @@ func (id CommitID) At() int64 {
 	return at
 }
 
-// Settlement tells the cache what the store holds after a commit.
+// Settlement tells those who follow the ledger what the store holds after a commit.
 type Settlement struct {
 	// Commit is empty if nothing had to be written.
 	Commit CommitID
@@ -32,6 +32,9 @@ type Settlement struct {
 	Edges  []SettledEdge
 	Shards []Shard
 	Lists  []SettledList
+	// Heads has the head of each of those shards, and FormerParents the parent that each had before.
+	Heads         []Shard
+	FormerParents map[Ref]string
 
 	Gains       []Gain
 	AuthorGains []AuthorGain
@@ -42,6 +45,8 @@ type Settlement struct {
 type SettledEdge struct {
 	Edge
 	Done like.Holding
+	// Live says that a request may be about to show one of those changes.
+	Live bool
 }
 
 // SettledList is a user's row as it bears on one list.
@@ -61,7 +66,7 @@ type Gain struct {
 // AuthorGain is how an author's total moved.
 type AuthorGain struct {
 	Author ListKey
-	Likes  int64
+	Count  Count
 	// Unknown says that it may have moved by any amount.
 	Unknown bool
 }

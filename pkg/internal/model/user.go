@@ -35,6 +35,11 @@ type User struct {
 	Authored  int64  `dynamodbav:"authored,omitempty"`
 	// Unswept counts the authored items that the last erasure has yet to visit.
 	Unswept int64 `dynamodbav:"unswept,omitempty"`
+	// Taps is the user's latest likes, as the bot rules keep them.
+	Taps []byte `dynamodbav:"taps,omitempty"`
+	// WholeAt and Wait are the user's rate limit, where Redis does not keep it. Here it costs a like no write of its own.
+	WholeAt int64 `dynamodbav:"wholeAt,omitempty"`
+	Wait
 }
 
 // NeededFormat is the least format that can hold the row.

@@ -2,6 +2,7 @@
 package service
 
 import (
+	"cmp"
 	"log/slog"
 	"net/http"
 	"time"
@@ -19,11 +20,13 @@ import (
 	"github.com/likes/likes/pkg/internal/core/jobs"
 	"github.com/likes/likes/pkg/internal/core/keyring"
 	"github.com/likes/likes/pkg/internal/core/ledger"
+	"github.com/likes/likes/pkg/internal/core/limits"
 	"github.com/likes/likes/pkg/internal/core/ranking"
 	"github.com/likes/likes/pkg/internal/core/reader"
 	"github.com/likes/likes/pkg/internal/core/reconcile"
 	"github.com/likes/likes/pkg/internal/core/transfer"
 	"github.com/likes/likes/pkg/internal/core/writer"
+	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/internal/telemetry"
 )
 
@@ -35,7 +38,8 @@ const (
 
 // Parts is what a service is made from.
 type Parts struct {
-	Config   config.Config
+	Config config.Config
+	// Redis is not used in the small size.
 	Redis    cache.Client
 	DynamoDB store.API
 	SQS      queue.API
@@ -56,9 +60,10 @@ type Service struct {
 	Clock    clock.Clock
 	Verifier *auth.Verifier
 	Store    *store.Store
-	Cache    *cache.Cache
-	Jobs     *jobs.Jobs
-	Lanes    []queue.Lane
+	// Cache is nil in the small size.
+	Cache *cache.Cache
+	Jobs  *jobs.Jobs
+	Lanes []queue.Lane
 }
 
 // Handler serves the routes of the given functions.
@@ -70,10 +75,7 @@ func New(p Parts) (*Service, error) {
 	for _, warning := range c.Warnings() {
 		p.Log.Warn(warning)
 	}
-	if p.Bounds == (cache.Bounds{}) {
-		p.Bounds = cache.DefaultBounds(c.BatchWindow(), c.CacheMaxAge())
-	}
-	sink := &telemetry.Sink{Log: p.Log, Stack: c.Stack, Now: p.Clock.Now, Pools: c.RequestLogs == config.Sampled}
+	sink := &telemetry.Sink{Log: p.Log, Stack: c.Stack, Now: p.Clock.Now, Pools: c.RequestLogs == config.Sampled, LogOnly: !c.CustomMetrics()}
 	at := func(url string) queue.Queue { return queue.Queue{SQS: p.SQS, URL: url} }
 	live := queue.Lane{Name: "live", Queue: at(c.LiveQueue), Dead: at(c.LiveDeadQueue)}
 	bulk := queue.Lane{Name: "bulk", Queue: at(c.BulkQueue), Dead: at(c.BulkDeadQueue)}
@@ -86,35 +88,49 @@ func New(p Parts) (*Service, error) {
 		DB: p.DynamoDB, EdgesTable: c.EdgesTable, CountersTable: c.CountersTable, Clock: p.Clock,
 		TombstoneLife: time.Duration(c.TombstoneDays) * 24 * time.Hour, Parallel: parallelReads,
 	}
-	s.Cache = cache.New(p.Redis, c.Stack, p.Bounds, p.Clock)
-	verifier, err := auth.NewVerifier(c, keyring.Keyring{Store: s.Store, Cache: s.Cache, Relay: relay.Queue, Clock: p.Clock})
-	if err != nil {
-		return nil, err
-	}
-	s.Verifier = verifier
 
 	types := c.ByType()
+	books := &ledger.Ledger{
+		Store: s.Store, Clock: p.Clock, Types: types, BotRules: abuse.New(c),
+		ChangeFeed: changefeed.Feed{Changes: at(c.ChangeQueue), Relay: relay.Queue, Webhooks: c.File.Webhooks},
+	}
+	s.Jobs = &jobs.Jobs{Ledger: books, Store: s.Store, Clock: p.Clock, Types: c.Types, Bulk: bulk.Queue, PageSize: sweepPage}
+	if books.OnBot = s.Jobs.ReportBot; c.BotRules == config.Enforce {
+		books.OnBot = s.Jobs.BlockBot
+	}
+	stored := limits.Stored{Store: s.Store, Clock: p.Clock}
+	core := plainCore{
+		ledger: books, live: live.Queue, bulk: bulk.Queue,
+		reads:  &reader.Plain{Store: s.Store, Clock: p.Clock, Meter: reader.Meter{Limiter: stored, PerMinute: c.UnlikedReadsPerMinute}},
+		writes: &writer.Direct{Store: s.Store, Ledger: books, Limits: stored, Live: live.Queue, Clock: p.Clock},
+	}
+	size := core.small()
+	if c.Size == config.Full {
+		s.Cache = cache.New(p.Redis, c.Stack, cmp.Or(p.Bounds, cache.DefaultBounds(c.BatchWindow(), c.CacheMaxAge())), p.Clock)
+		size = core.behind(s.Cache, c)
+	}
 	rankings := &ranking.Rankings{Store: s.Store, Cache: s.Cache, Clock: p.Clock, Types: types, ScanRows: rankingScan}
-	books := &ledger.Ledger{Store: s.Store, Cache: s.Cache, Clock: p.Clock, Types: types, Rankings: rankings}
-	books.ChangeFeed = changefeed.Feed{Changes: at(c.ChangeQueue), Relay: relay.Queue, Webhooks: c.File.Webhooks}
-	s.Jobs = &jobs.Jobs{Ledger: books, Store: s.Store, Cache: s.Cache, Clock: p.Clock, Types: c.Types, Bulk: bulk.Queue, PageSize: sweepPage}
-	s.Consumer = &consumer.Consumer{Ledger: books, Jobs: s.Jobs, Clock: p.Clock, Live: live, Bulk: bulk, Sink: sink}
+	books.Followers = append(size.followers, rankings)
+
+	var err error
+	if s.Verifier, err = auth.NewVerifier(c, keyring.Keyring{Source: size.keys, Relay: relay.Queue, Clock: p.Clock}); err != nil {
+		return nil, err
+	}
+	s.Consumer = &consumer.Consumer{Ledger: books, Jobs: s.Jobs, Filters: size.filters, Clock: p.Clock, Live: live, Bulk: bulk, Sink: sink}
 	s.Reconciler = &reconcile.Reconciler{
-		Ledger: books, Store: s.Store, Cache: s.Cache, Clock: p.Clock, Types: c.Types,
+		Ledger: books, Store: s.Store, Cache: size.checked, Clock: p.Clock,
 		Rankings: rankings, Sink: sink, RowsPerRun: c.ReconcileRowsPerRun, ReportOnly: c.ReconcileMode == config.Report,
 	}
-
-	reads := &reader.Reader{Store: s.Store, Cache: s.Cache, Clock: p.Clock, Bulk: bulk.Queue, Hot: reader.NewHot(c.HotReadsPerSecond), UnlikedPerMinute: c.UnlikedReadsPerMinute}
-	writes := &writer.Writer{
-		Reader: reads, Cache: s.Cache, Clock: p.Clock, Live: live.Queue, Jobs: s.Jobs,
-		Rules: abuse.New(c), EnforceRules: c.BotRules == config.Enforce,
-		UserRate:    cache.Rate{PerMinute: c.UserWritesPerMinute, Burst: c.UserBurst},
-		AddressRate: cache.Rate{PerMinute: c.AddressWritesPerMinute, Burst: c.AddressWritesPerMinute},
-	}
 	s.API = &api.API{
-		Config: c, Types: types, Clock: p.Clock, Verifier: verifier, Sink: sink,
-		Reader: reads, Writer: writes, Rankings: rankings, Jobs: s.Jobs, Reconciler: s.Reconciler, Store: s.Store, Cache: s.Cache, Lanes: s.Lanes,
+		Config: c, Types: types, Clock: p.Clock, Verifier: s.Verifier, Sink: sink,
+		Reader: &reader.Reader{Source: size.source, Plain: core.reads, Hot: reader.NewHot(c.HotReadsPerSecond), Clock: p.Clock},
+		Writer: &writer.Writer{
+			Intake: size.intake, Clock: p.Clock, Live: live.Queue, Jobs: s.Jobs, Watches: len(books.BotRules) > 0,
+			UserRate:    model.Rate{PerMinute: c.UserWritesPerMinute, Burst: c.UserBurst},
+			AddressRate: model.Rate{PerMinute: c.AddressWritesPerMinute, Burst: c.AddressWritesPerMinute},
+		},
 		Transfer: &transfer.Transfer{Store: s.Store, Bulk: bulk.Queue, Clock: p.Clock, Accepts: api.ConfigOf(c)},
+		Rankings: rankings, Jobs: s.Jobs, Reconciler: s.Reconciler, Store: s.Store, Cache: size.health, Lanes: s.Lanes,
 	}
 	return s, nil
 }

@@ -81,13 +81,16 @@ type metadata struct {
 }
 
 // embedded spells the figures in CloudWatch's embedded format.
-func (f *figures) embedded(stack string, at time.Time) []slog.Attr {
+func (f *figures) embedded(sink *Sink, at time.Time) []slog.Attr {
 	if len(f.metrics) == 0 {
 		return nil
 	}
-	attrs := []slog.Attr{slog.String("Stack", stack)}
+	attrs := []slog.Attr{slog.String("Stack", sink.Stack)}
 	for i, m := range f.metrics {
 		attrs = append(attrs, slog.Any(m.Name, f.values[i]))
+	}
+	if sink.LogOnly {
+		return attrs
 	}
 	return append(attrs, slog.Any("_aws", metadata{at.UnixMilli(), []directive{{Namespace, [][]string{{"Stack"}}, f.metrics}}}))
 }

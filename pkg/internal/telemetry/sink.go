@@ -17,6 +17,8 @@ type Sink struct {
 	Now   func() time.Time
 	// Pools lets routine invocations share a line.
 	Pools bool
+	// LogOnly leaves the figures in the log, where they cost nothing more, and makes no metric of them.
+	LogOnly bool
 
 	mu     sync.Mutex
 	pooled figures
@@ -53,7 +55,7 @@ func (s *Sink) Flush() {
 }
 
 func (s *Sink) writePool() {
-	if attrs := s.pooled.embedded(s.Stack, s.since); attrs != nil {
+	if attrs := s.pooled.embedded(s, s.since); attrs != nil {
 		s.Log.LogAttrs(context.Background(), slog.LevelInfo, "metrics", attrs...)
 	}
 	s.pooled = figures{}

@@ -63,7 +63,7 @@ func Sample(ctx context.Context, m Metric, value float64) {
 func (inv *Invocation) End(ctx context.Context, message string, attrs ...slog.Attr) {
 	inv.mu.Lock()
 	defer inv.mu.Unlock()
-	inv.write(ctx, message, append(attrs, inv.embedded(inv.sink.Stack, inv.sink.Now())...))
+	inv.write(ctx, message, append(attrs, inv.embedded(inv.sink, inv.sink.Now())...))
 }
 
 // EndRoutine is End for an invocation of which there may be thousands a second. Its metrics

@@ -1,5 +1,5 @@
 // Package cache keeps counts and lists in Redis. It holds no like that the store or the queue does not, so
-// any of it may be lost at any time. Limits, histories and the rankings of recent windows then start again.
+// any of it may be lost at any time. Limits and the rankings of recent windows then start again.
 //
 // An item and a user's list are each one hash. Go reads some of its fields, decides, and has
 // swap.lua store the result unless one of those fields has changed: see hash.go.
@@ -17,9 +17,7 @@ const (
 	// SettledLife is how long an entry is kept once its change is stored. It outlasts the like
 	// function, so a request that is slower than its own settle finds that there is nothing to add.
 	SettledLife = 30 * time.Second
-	// IndexLag is how long after a change a global index is not trusted to show it.
-	IndexLag = 5 * time.Second
-	// unsureLife is the life of what was read from a global index within that time.
+	// unsureLife is the life of what was read from a global index within model.IndexLag of a change.
 	unsureLife = time.Second
 	// clockSkew is how far the clocks of two functions may differ.
 	clockSkew = 100 * time.Millisecond

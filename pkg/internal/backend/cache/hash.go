@@ -23,7 +23,7 @@ const (
 // swapAttempts is far more than a swap needs: it loses only to a change of the very fields that it edits.
 const swapAttempts = 20
 
-var errContended = errors.New("cache: a hash kept changing")
+var errContended = failure(errors.New("a hash kept changing"))
 
 // state is the field that every swap compares. Times are in microseconds.
 type state struct {
@@ -48,6 +48,8 @@ type hash struct {
 
 	// current is false before the first read, and after a swap that lost.
 	current bool
+	// err is what Redis answered a read or a swap with. Nothing more is then tried.
+	err error
 	// readWhole says that fields and sums are all of the hash at one instant. A swap ends that, as it brings newer sums.
 	readWhole bool
 	state
@@ -62,6 +64,9 @@ type hash struct {
 // Exists reports whether Redis had the hash.
 func (h *hash) Exists() bool { return h.token != "" }
 
+// Failed reports whether Redis answered an error for the hash, so that the store must stand in.
+func (h *hash) Failed() bool { return h.err != nil }
+
 // wantWhole has the next update read every field, unless there are none.
 func (h *hash) wantWhole() {
 	h.current = h.current && (h.readWhole || len(h.sums) == 0)
@@ -70,6 +75,7 @@ func (h *hash) wantWhole() {
 
 // read queues a read of the wanted fields.
 func (s *Session) read(h *hash) {
+	h.current = false
 	if h.whole {
 		s.command(func(cmd *redis.Cmd) error {
 			pairs, err := cmd.StringSlice()
@@ -81,6 +87,7 @@ func (s *Session) read(h *hash) {
 			h.readWhole = true
 			return err
 		}, "hgetall", h.key)
+		s.onFailure(&h.err)
 		return
 	}
 	args := append(make([]any, 0, 4+len(h.wanted)), "hmget", h.key, stateField, sumsField)
@@ -103,6 +110,7 @@ func (s *Session) read(h *hash) {
 		h.take(stateText, sumsText, fields)
 		return nil
 	}, args...)
+	s.onFailure(&h.err)
 }
 
 func with(m map[string]string, name, value string) map[string]string {
@@ -176,6 +184,7 @@ func (s *Session) swap(h *hash) {
 		h.take(stateText, sums, h.fields)
 		return err
 	})
+	s.onFailure(&h.err)
 }
 
 // edit is a change to one hash. decide looks at the copy and edits it; it runs again after each swap that loses.
@@ -184,29 +193,31 @@ type edit struct {
 	decide func()
 }
 
-// update stores the edits, each on its own. With current copies and no race it takes one round
-// trip, in which whatever else is queued goes too.
+// update stores the edits, each on its own. With current copies and no race it takes one round trip, in which
+// whatever else is queued goes too. A hash that Redis answers an error for is left as it is, and not current.
 func (s *Session) update(ctx context.Context, edits ...edit) error {
+	failed := func(e edit) bool { return e.err != nil }
 	for range swapAttempts {
-		if slices.ContainsFunc(edits, func(e edit) bool { return !e.current }) {
+		if edits = slices.DeleteFunc(edits, failed); slices.ContainsFunc(edits, func(e edit) bool { return !e.current }) {
 			for _, e := range edits {
 				if !e.current {
 					s.read(e.hash)
 				}
 			}
-			if err := s.Run(ctx); err != nil {
-				return err
+			if _ = s.Run(ctx); s.Down() {
+				return s.down
 			}
 		}
+		edits = slices.DeleteFunc(edits, failed)
 		for _, e := range edits {
 			e.moves = model.Sums{}
 			e.decide()
 			s.swap(e.hash)
 		}
-		if err := s.Run(ctx); err != nil {
-			return err
+		if _ = s.Run(ctx); s.Down() {
+			return s.down
 		}
-		if edits = slices.DeleteFunc(edits, func(e edit) bool { return e.current }); len(edits) == 0 {
+		if edits = slices.DeleteFunc(edits, func(e edit) bool { return e.current || failed(e) }); len(edits) == 0 {
 			return nil
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/redis/go-redis/v9"
+	"github.com/likes/likes/pkg/internal/model"
 )
 
 // Ping checks that Redis answers.
@@ -15,11 +16,8 @@ func (c *Cache) Ping(ctx context.Context) error {
 	return s.Run(ctx)
 }
 
-// Memory is what a server says of its memory. A figure that it does not tell is nil.
-type Memory struct{ UsedBytes, MaxBytes, Evictions *int64 }
-
 // Memory asks the server. A managed one may tell nothing, which is no error.
-func (c *Cache) Memory(ctx context.Context) (m Memory) {
+func (c *Cache) Memory(ctx context.Context) (m model.Memory) {
 	pipe := c.redis.Pipeline()
 	sections := []*redis.StringCmd{pipe.Info(ctx, "memory"), pipe.Info(ctx, "stats")}
 	_, _ = pipe.Exec(ctx)

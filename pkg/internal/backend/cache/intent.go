@@ -31,7 +31,7 @@ func (e *Entry) UnmarshalText(text []byte) error {
 
 type itemNews struct {
 	Key     string
-	Shards  map[int]Shard
+	Shards  map[int]model.ShardSummary
 	Entries map[string]Entry
 }
 
@@ -49,6 +49,7 @@ type listNews struct {
 	Key     model.ListKey
 	From    int64
 	Summary Summary
+	Live    bool `json:",omitzero"`
 	Entries map[string]Entry
 }
 
@@ -57,13 +58,13 @@ func (c *Cache) intentOf(s model.Settlement) intent {
 	items, lists := map[model.Ref]*itemNews{}, map[model.ListKey]*listNews{}
 	item := func(ref model.Ref) *itemNews {
 		if items[ref] == nil {
-			items[ref] = &itemNews{Key: c.ItemKey(ref), Shards: map[int]Shard{}, Entries: map[string]Entry{}}
+			items[ref] = &itemNews{Key: c.ItemKey(ref), Shards: map[int]model.ShardSummary{}, Entries: map[string]Entry{}}
 			in.Items = append(in.Items, items[ref])
 		}
 		return items[ref]
 	}
 	for _, row := range s.Shards {
-		item(row.Ref).Shards[row.Number] = shardOf(row)
+		item(row.Ref).Shards[row.Number] = row.Summary()
 	}
 	for _, l := range s.Lists {
 		key := model.ListKey{Owner: l.User.Key, Type: l.Type}
@@ -74,7 +75,7 @@ func (c *Cache) intentOf(s model.Settlement) intent {
 		e := EntryOf(edge.Edge).Learn(Entry{Done: edge.Done})
 		item(edge.Ref).Entries[string(edge.Owner)] = e
 		if list := lists[model.ListKey{Owner: edge.Owner, Type: edge.Type}]; list != nil {
-			list.Entries[edge.Item] = e
+			list.Entries[edge.Item], list.Live = e, list.Live || edge.Live
 		}
 	}
 	return in

@@ -15,51 +15,12 @@ const (
 	refillEarly = 3 * time.Second
 )
 
-// Shard is what the cache keeps of one of an item's counter rows.
-type Shard struct {
-	Rev       int64      `json:"r"`
-	UpdatedAt int64      `json:"t"`
-	People    int64      `json:"p,omitzero"`
-	Reactions model.Sums `json:"c,omitempty"`
-	// Author is set on the head only.
-	Author model.UserKey `json:"a,omitzero"`
-}
-
-func shardOf(row model.Shard) Shard {
-	count := model.Item{row}.Count()
-	shard := Shard{Rev: row.Rev, UpdatedAt: row.UpdatedAt, People: count.People, Reactions: count.Reactions}
-	if row.Author != "" {
-		shard.Author = model.KeyOf(row.Author)
-	}
-	return shard
-}
-
-func (s Shard) sums() model.Sums {
+func sumsOfShard(s model.ShardSummary) model.Sums {
 	sums := model.Sums{}
 	sums.AddAll(s.Reactions, 1)
 	sums.Add(sumPeople, s.People)
 	sums.Add(sumRevision, s.Rev)
 	return sums
-}
-
-// Shards is an item's shards, by number. One that has no row is the zero Shard.
-type Shards [model.MaxShards]Shard
-
-// ShardsOf describes a stored item.
-func ShardsOf(item model.Item) *Shards {
-	var shards Shards
-	for _, row := range item {
-		shards[row.Number] = shardOf(row)
-	}
-	return &shards
-}
-
-// Revision grows with every change to any shard.
-func (s *Shards) Revision() (sum int64) {
-	for _, shard := range s {
-		sum += shard.Rev
-	}
-	return sum
 }
 
 func shardField(number int) string { return shardPrefix + strconv.Itoa(number) }
@@ -123,10 +84,10 @@ func (i *Item) Count() model.Count {
 }
 
 // Shards needs ReadShards, or the whole item.
-func (i *Item) Shards() *Shards {
-	var shards Shards
+func (i *Item) Shards() *model.Shards {
+	var shards model.Shards
 	for number := range shards {
-		shards[number] = decode[Shard](i.get(shardField(number)))
+		shards[number] = decode[model.ShardSummary](i.get(shardField(number)))
 	}
 	return &shards
 }
@@ -137,20 +98,20 @@ func (i *Item) Intact() bool { return maps.Equal(i.sums, i.rightSums()) }
 func (i *Item) rightSums() model.Sums {
 	sums := i.entrySums()
 	for number := range model.MaxShards {
-		sums.AddAll(decode[Shard](i.fields[shardField(number)]).sums(), 1)
+		sums.AddAll(sumsOfShard(decode[model.ShardSummary](i.fields[shardField(number)])), 1)
 	}
 	return sums
 }
 
 // putShard stores a shard unless a later revision is there. With overrule it stores it even then.
-func (i *Item) putShard(number int, shard Shard, overrule bool) {
+func (i *Item) putShard(number int, shard model.ShardSummary, overrule bool) {
 	field := shardField(number)
-	held, value := decode[Shard](i.get(field)), ""
+	held, value := decode[model.ShardSummary](i.get(field)), ""
 	if shard.Rev > 0 {
 		value = encode(shard)
 	}
 	if (overrule || shard.Rev >= held.Rev) && value != i.get(field) {
-		i.set(field, value, held.sums(), shard.sums())
+		i.set(field, value, sumsOfShard(held), sumsOfShard(shard))
 	}
 }
 

@@ -39,7 +39,7 @@ func (s *Session) FillItems(ctx context.Context, items []*Item, rows []model.Ite
 	}
 	edits := make([]edit, len(items))
 	for n, item := range items {
-		token, shards := item.token, ShardsOf(rows[n])
+		token, shards := item.token, rows[n].Shards()
 		// The cache is ahead of a later read of the store only if a row was lost or restored.
 		storeWentBack := item.sums[sumRevision] > shards.Revision()
 		item.wantWhole()
@@ -65,8 +65,12 @@ func (s *Session) ResetItem(ctx context.Context, item *Item) error {
 	item.current = false
 	return s.update(ctx, edit{&item.hash, func() {
 		for number := range model.MaxShards {
-			item.putShard(number, Shard{}, true)
+			item.putShard(number, model.ShardSummary{}, true)
 		}
 		item.state = state{token: token, forgotten: item.forgotten}
 	}})
 }
+
+// OutlivesFill reports whether a pending entry can last longer than the maximum age. If its settle is lost, a fill
+// then counts its change twice, in the shard and in the entry, for longer than a wrong count may last.
+func (b Bounds) OutlivesFill() bool { return b.PendingLife+refillEarly > b.MaxAge }

@@ -28,15 +28,15 @@ func (s *Session) ReadLikers(ref model.Ref) *Likers {
 }
 
 // Usable reports whether the likers are young enough, and no shard has changed since they were read.
-func (l *Likers) Usable(shards *Shards, now time.Time) bool {
+func (l *Likers) Usable(shards *model.Shards, now time.Time) bool {
 	return now.UnixMicro() < l.Until && l.Revision == shards.Revision()
 }
 
 // PutLikers queues the caching of likers that were read since readAt, and after shards.
-func (s *Session) PutLikers(ref model.Ref, newest []model.Listed, shards *Shards, readAt time.Time) {
+func (s *Session) PutLikers(ref model.Ref, newest []model.Listed, shards *model.Shards, readAt time.Time) {
 	life := s.MaxAge
 	for _, shard := range shards {
-		if readAt.Sub(model.Time(shard.UpdatedAt)) < IndexLag {
+		if readAt.Sub(model.Time(shard.UpdatedAt)) < model.IndexLag {
 			life = unsureLife
 		}
 	}

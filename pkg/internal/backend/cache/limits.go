@@ -1,99 +1,101 @@
 package cache
 
 import (
-	"fmt"
+	"slices"
 	"time"
 
 	"github.com/redis/go-redis/v9"
-
 	"github.com/likes/likes/pkg/internal/model"
 )
 
-const visitorPlaceLife = 24 * time.Hour
-
-// Rate is a limit. A PerMinute of 0 is none.
-type Rate struct{ PerMinute, Burst int }
+// limitSlack lets a key outlast its use, because it expires by Redis's clock and not the caller's.
+const limitSlack = 10 * time.Second
 
 // Ticket is one request's share of a limit.
 type Ticket struct {
-	// Wait is 0 if the share was taken, or if the limit could not be asked.
-	Wait time.Duration
-	// What the limit counts, for a refusal.
-	What string
-
-	// giveBack is set once the share has been taken.
+	answered bool
+	refusal  model.Limited
+	// giveBack is set if the share has been taken.
 	giveBack func()
 }
 
-// Limited refuses a request that is over a limit.
-type Limited struct {
-	// Wait is in whole seconds, as Retry-After is.
-	Wait time.Duration
-	What string
+// Tickets are the shares of one request.
+type Tickets []*Ticket
+
+// Answered reports whether Redis could say what every limit allows.
+func (ts Tickets) Answered() bool {
+	return !slices.ContainsFunc(ts, func(t *Ticket) bool { return !t.answered })
 }
 
-func (l Limited) Error() string { return fmt.Sprintf("too many %s; retry in %s", l.What, l.Wait) }
-
-// Refusal is for a ticket that has to wait.
-func (t *Ticket) Refusal() Limited {
-	return Limited{Wait: (t.Wait + time.Second - 1).Truncate(time.Second), What: t.What}
-}
-
-// TakeFromUser queues the taking of one write from a user's limit.
-func (s *Session) TakeFromUser(owner model.UserKey, rate Rate) *Ticket {
-	return s.take(s.userKey(owner, "limit"), rate, 1, "writes from this user")
-}
-
-// TakeFromAddress is TakeFromUser for a client's address.
-func (s *Session) TakeFromAddress(address string, rate Rate) *Ticket {
-	return s.take(s.key("address", model.Digest(address)), rate, 1, "writes from this address")
-}
-
-// TakeUnlikedReads queues the taking of n from an address's limit on reads of ids that nobody has liked. Below 0, n gives back.
-func (s *Session) TakeUnlikedReads(address string, rate Rate, n int) *Ticket {
-	return s.take(s.key("unliked", model.Digest(address)), rate, n, "reads from this address of ids that nobody has liked")
-}
-
-func (s *Session) take(key string, rate Rate, n int, what string) *Ticket {
-	t := &Ticket{What: what}
-	if rate.PerMinute == 0 {
-		return t
+// Refusal is the model.Limited with the longest wait, or nil.
+func (ts Tickets) Refusal() error {
+	refusals := make([]model.Limited, len(ts))
+	for i, t := range ts {
+		refusals[i] = t.refusal
 	}
-	cost := time.Minute.Microseconds() / int64(rate.PerMinute)
+	return model.Longest(refusals...)
+}
+
+// Take queues the taking of n requests from a limit. They are taken even if the limit refuses them, and must then be given back.
+//
+// The limit's WholeAt is the score of a sorted set's only member, since a score can be raised to now and then
+// added to by two plain commands. A script would take Redis several times as long.
+func (s *Session) Take(limit model.Limit, n int) *Ticket {
+	if !limit.On() {
+		return &Ticket{answered: true}
+	}
+	t, key, now := &Ticket{}, s.key("limit", limit.Name), s.now()
 	move := func(micros int64, parse func(*redis.Cmd) error) {
-		s.eval(limitScript, []string{key}, []any{s.now(), micros, int64(rate.Burst) * cost, nonce()}, parse)
+		s.command(nil, "zadd", key, "gt", now, "")
+		s.command(parse, "zincrby", key, micros, "")
+		s.command(nil, "pexpire", key, limit.Cost(limit.Burst)/1000+limitSlack.Milliseconds())
 	}
-	move(int64(n)*cost, func(cmd *redis.Cmd) error {
-		micros, err := cmd.Int64()
-		if t.Wait = time.Duration(micros) * time.Microsecond; micros == 0 {
-			t.giveBack = func() { move(-int64(n)*cost, nil) }
-		}
+	move(limit.Cost(n), func(cmd *redis.Cmd) error {
+		wholeAt, err := cmd.Float64()
+		t.answered, t.refusal, t.giveBack = err == nil, limit.Refusal(int64(wholeAt), now), func() { move(-limit.Cost(n), nil) }
 		return err
 	})
 	return t
 }
 
-// TakeVisitorPlace queues the taking of one of the places that an item has for visitors from an address.
-// A visitor keeps their place for a day, and needs no other to like the item again.
-func (s *Session) TakeVisitorPlace(edge model.EdgeKey, address string, places int) *Ticket {
-	t := &Ticket{What: "different visitors from this address on this item today"}
-	key, visitor := s.key("visitors", model.Digest(address, edge.Type, edge.Item)), string(edge.Owner)
-	args := []any{s.clock.Now().UnixMilli(), visitorPlaceLife.Milliseconds(), places, visitor}
+// TakePlace queues the giving of a place to a visitor. They keep it for a day, and need no other to like the item again.
+func (s *Session) TakePlace(places model.Places, visitor model.UserKey) *Ticket {
+	if places.Most == 0 {
+		return &Ticket{answered: true}
+	}
+	t, key := &Ticket{}, s.key("places", places.Name)
+	args := []any{s.clock.Now().UnixMilli(), model.PlaceLife.Milliseconds(), places.Most, string(visitor)}
 	s.eval(visitorPlaceScript, []string{key}, args, func(cmd *redis.Cmd) error {
 		millis, err := cmd.Int64()
-		if t.Wait = time.Duration(max(millis, 0)) * time.Millisecond; millis == 0 {
-			t.giveBack = func() { s.command(nil, "zrem", key, visitor) }
+		if t.answered, t.refusal = err == nil, places.Refusal(time.Duration(max(millis, 0))*time.Millisecond); millis == 0 {
+			t.giveBack = func() { s.command(nil, "zrem", key, string(visitor)) }
 		}
 		return err
 	})
 	return t
 }
 
-// GiveBack queues the return of the shares of a request that was refused on other grounds.
-func (s *Session) GiveBack(tickets ...*Ticket) {
+// GiveBack queues the return of the shares of a request that was refused.
+func (s *Session) GiveBack(tickets Tickets) {
 	for _, t := range tickets {
 		if t.giveBack != nil {
 			t.giveBack()
 		}
 	}
+}
+
+// ReadWait queues a read of when a user was last told to wait.
+func (s *Session) ReadWait(owner model.UserKey) *model.Wait {
+	wait := new(model.Wait)
+	s.command(func(cmd *redis.Cmd) error {
+		text, err := cmd.Text()
+		*wait = decode[model.Wait](text)
+		return err
+	}, "get", s.userKey(owner, "wait"))
+	return wait
+}
+
+// PutWait queues the keeping of a wait, for as long as it can pardon a like.
+func (s *Session) PutWait(owner model.UserKey, wait model.Wait) {
+	s.command(nil, "set", s.userKey(owner, "wait"), encode(wait), "px", (wait.RetryAt-wait.RefusedAt)/1000+limitSlack.Milliseconds())
 }

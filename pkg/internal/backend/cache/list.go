@@ -20,6 +20,7 @@ type Summary struct {
 	Status
 	// Complete says that the hash has an entry for every like later than Floor, as of the list's revision.
 	// A Floor of 0 leaves none out.
+	// With MaxListed at 2 and likes at the times 5, 7 and 9, Floor is 5, and only the store knows of the first like.
 	Complete bool  `json:",omitzero"`
 	Floor    int64 `json:",omitzero"`
 }
@@ -137,7 +138,8 @@ func (l *List) settle(news listNews, now int64) {
 	summary := l.Summary()
 	for item, e := range news.Entries {
 		held := l.entry(item)
-		// The list has been past this revision, so news that it holds no entry for may be out of date.
+		// The list has been past this revision, so news that it holds no entry for may be out of date. A like of
+		// revision 4 may have been unliked at 5, and a fill at 6 has no entry for it. Its late settle must not list it again.
 		if !held.Known && e.Rev <= summary.Rev {
 			e = e.Unknown()
 		}

@@ -1,19 +1,14 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/likes/likes/pkg/internal/model"
 )
 
-const (
-	totalField = "total"
-	// ReceivedLease is how long one reader is left to add up an author's total.
-	ReceivedLease = 8 * time.Second
-	// restPer100 makes adding up a large author rare, however often their items change.
-	restPer100 = 200 * time.Millisecond
-)
+const totalField = "total"
 
 // Received is a copy of the hash that holds the likes of all of an author's items of one
 // type. One reader adds them up from the store, and from then on each settle moves the total.
@@ -24,10 +19,10 @@ type Received struct {
 }
 
 type receivedTotal struct {
-	Likes int64
-	// AddedUpAt is when the adding up ended; 0 if there has been none. It is not repeated before RestUntil.
-	AddedUpAt, RestUntil int64
-	MovedAt              int64
+	Count model.Count
+	// ReadAt and AddedUpAt are when the adding up began and ended; 0 if there has been none.
+	ReadAt, AddedUpAt int64
+	MovedAt           int64
 	// By makes each move's value its own, so that two equal moves are not taken for one.
 	By string
 }
@@ -36,56 +31,45 @@ func (r *Received) total() receivedTotal { return decode[receivedTotal](r.get(to
 
 // ReadReceived queues a read of an author's total.
 func (s *Session) ReadReceived(author model.ListKey) *Received {
-	r := &Received{hash: hash{key: s.userKey(author.Owner, "received:"+author.Type), life: listLife, wanted: []string{totalField}}}
-	s.RereadReceived(r)
+	r := &Received{hash: hash{key: s.userKey(author.Owner, "total:"+author.Type), life: listLife, wanted: []string{totalField}}}
+	s.read(&r.hash)
 	return r
 }
 
-// RereadReceived queues another read of a total.
-func (s *Session) RereadReceived(r *Received) { s.read(&r.hash) }
-
 // Last returns the last total, if there is one.
-func (r *Received) Last() (likes int64, known bool) {
+func (r *Received) Last() (count model.Count, known bool) {
 	total := r.total()
-	return max(total.Likes, 0), total.AddedUpAt > 0
+	return total.Count, total.AddedUpAt > 0
 }
 
 // LeaseReceived sets Leased if the total is due to be added up, and no other request is at it.
-func (s *Session) LeaseReceived(ctx context.Context, r *Received) error {
-	return s.update(ctx, edit{&r.hash, func() {
+func (s *Session) LeaseReceived(ctx context.Context, r *Received, lease time.Duration) error {
+	err := s.update(ctx, edit{&r.hash, func() {
 		if r.Leased = s.now() >= max(r.until, r.lease); r.Leased {
 			r.start()
-			r.lease = s.now() + ReceivedLease.Microseconds()
+			r.lease = s.now() + lease.Microseconds()
 		}
 	}})
+	return cmp.Or(err, r.err)
 }
 
-// AddedUp is an author's total as the store gave it, from ReadAt on.
-type AddedUp struct {
-	ReadAt       time.Time
-	Likes, Items int64
-	// UpdatedAt is the latest of any row that was read.
-	UpdatedAt int64
-}
-
-// FillReceived caches a total. One that may have missed a change, or may hear of it again, is kept only briefly.
-func (s *Session) FillReceived(ctx context.Context, r *Received, sum AddedUp) error {
+// FillReceived caches a total that the store was asked for at askedAt, unless it is the one that has been cached and moved since.
+// One that may have missed a change, or may hear of it again, is kept only briefly.
+func (s *Session) FillReceived(ctx context.Context, r *Received, sum model.Received, askedAt time.Time) error {
 	token := r.token
 	return s.update(ctx, edit{&r.hash, func() {
 		if r.token != token {
 			return
 		}
-		total, rest := r.total(), min(time.Duration(sum.Items/100)*restPer100, s.MaxAge)
-		life := s.MaxAge
-		if sum.ReadAt.Sub(model.Time(max(total.MovedAt, sum.UpdatedAt))) < IndexLag {
-			life = max(rest, unsureLife)
+		total, life := r.total(), s.MaxAge
+		if sum.ReadAt < askedAt.UnixMicro() || sum.ReadAt-max(total.MovedAt, sum.UpdatedAt) < model.IndexLag.Microseconds() {
+			life = unsureLife
 		}
-		total.Likes, total.AddedUpAt, total.RestUntil = sum.Likes, s.now(), sum.ReadAt.Add(rest).UnixMicro()
-		if rest == 0 {
-			total.RestUntil = 0
+		if sum.ReadAt != total.ReadAt || sum.ReadAt >= askedAt.UnixMicro() {
+			total.Count, total.ReadAt, total.AddedUpAt = sum.Count, sum.ReadAt, s.now()
+			r.set(totalField, encode(total), nil, nil)
 		}
-		r.set(totalField, encode(total), nil, nil)
-		r.until, r.lease = sum.ReadAt.Add(life).UnixMicro(), 0
+		r.until, r.lease = askedAt.Add(life).UnixMicro(), 0
 	}})
 }
 
@@ -107,16 +91,14 @@ func (s *Session) moveReceived(ctx context.Context, gains []model.AuthorGain, co
 			r.start()
 			total := r.total()
 			if gain.Unknown || committedAfter <= total.AddedUpAt+clockSkew.Microseconds() {
-				r.until = min(r.until, total.RestUntil)
+				r.until = 0
 			} else {
-				total.Likes += gain.Likes
+				total.Count = total.Count.Plus(gain.Count, 1)
 			}
 			total.MovedAt, total.By = s.now(), move
 			r.set(totalField, encode(total), nil, nil)
 		}}
 	}
-	if err := s.Run(ctx); err != nil {
-		return err
-	}
+	_ = s.Run(ctx)
 	return s.update(ctx, edits...)
 }

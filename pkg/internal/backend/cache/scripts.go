@@ -9,8 +9,6 @@ import (
 var (
 	//go:embed lua/swap.lua
 	swapSource string
-	//go:embed lua/limit.lua
-	limitSource string
 	//go:embed lua/filter_probe.lua
 	filterProbeSource string
 	//go:embed lua/visitor_place.lua
@@ -25,7 +23,6 @@ var (
 	topReadSource string
 
 	swapScript         = redis.NewScript(swapSource)
-	limitScript        = redis.NewScript(limitSource)
 	filterProbeScript  = redis.NewScript(filterProbeSource)
 	visitorPlaceScript = redis.NewScript(visitorPlaceSource)
 	rankingPutScript   = redis.NewScript(rankingPutSource)

@@ -1,25 +1,30 @@
 package cache
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
+	"math/rand/v2"
+	"strconv"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/internal/telemetry"
 	"github.com/likes/likes/pkg/internal/telemetry/tracing"
 )
 
 // Session is one request's use of Redis, by one goroutine. Methods without a context only queue
 // a command; Run sends all that are queued in one round trip, and their results appear then.
-// Once a round trip has failed, the session does not wait for Redis again.
+// Once Redis has failed to answer, the session does not wait for it again. An error that it
+// answers one command with leaves that command's result unset, and the others good.
 type Session struct {
 	*Cache
 	queued []call
-	err    error
+	// down is set once Redis has failed to answer.
+	down error
 }
 
 type call struct {
@@ -29,48 +34,53 @@ type call struct {
 	args   []any
 	// parse is not called for a nil reply.
 	parse func(*redis.Cmd) error
+	// failed, if set, is given the error that Redis answers with.
+	failed *error
 }
 
 // Session starts a session.
 func (c *Cache) Session() *Session { return &Session{Cache: c} }
 
-// Down reports whether a round trip has failed.
-func (s *Session) Down() bool { return s.err != nil }
+// Down reports whether Redis has failed to answer.
+func (s *Session) Down() bool { return s.down != nil }
 
 func (s *Session) command(parse func(*redis.Cmd) error, args ...any) {
 	s.queued = append(s.queued, call{args: args, parse: parse})
 }
 
 func (s *Session) eval(script *redis.Script, keys []string, args []any, parse func(*redis.Cmd) error) {
-	s.queued = append(s.queued, call{script, keys, args, parse})
+	s.queued = append(s.queued, call{script: script, keys: keys, args: args, parse: parse})
 }
 
-// Run makes the round trip, if anything is queued. It logs its own failure.
+// onFailure has the command that was queued last put its error in *err.
+func (s *Session) onFailure(err *error) { s.queued[len(s.queued)-1].failed = err }
+
+// Run makes the round trip, if anything is queued. It returns an error if any command failed, and logs it.
 func (s *Session) Run(ctx context.Context) error {
 	calls := s.queued
 	if s.queued = nil; len(calls) == 0 || s.Down() {
-		return s.err
+		return s.down
 	}
 	began := time.Now()
 	err := tracing.Call(ctx, "Redis", "pipeline", func(ctx context.Context) error {
 		unknown, err := s.send(ctx, calls, false)
-		if err == nil && len(unknown) > 0 {
-			_, err = s.send(ctx, unknown, true)
+		if len(unknown) > 0 {
+			_, again := s.send(ctx, unknown, true)
+			err = cmp.Or(again, err)
 		}
 		return err
 	})
 	if err != nil {
 		telemetry.Count(ctx, telemetry.RedisErrors, 1)
 		telemetry.Log(ctx).Warn("Redis failed", "error", err)
-		s.err = fmt.Errorf("cache: %w", err)
-		return s.err
+		return err
 	}
 	telemetry.Time(ctx, telemetry.RedisLatency, time.Since(began))
 	return nil
 }
 
-// send returns the calls whose script the server does not know yet.
-func (s *Session) send(ctx context.Context, calls []call, withSource bool) (unknown []call, err error) {
+// send returns the calls whose script the server does not know yet, and the first error of the others.
+func (s *Session) send(ctx context.Context, calls []call, withSource bool) (unknown []call, first error) {
 	pipe := s.redis.Pipeline()
 	cmds := make([]*redis.Cmd, len(calls))
 	for i, c := range calls {
@@ -84,23 +94,28 @@ func (s *Session) send(ctx context.Context, calls []call, withSource bool) (unkn
 		}
 	}
 	if _, err := pipe.Exec(ctx); Unreachable(err) {
-		return nil, err
+		s.down = failure(err)
+		return nil, s.down
 	}
 	for i, c := range calls {
-		switch err := cmds[i].Err(); {
-		case err == nil && c.parse != nil:
-			if err := c.parse(cmds[i]); err != nil {
-				return nil, err
-			}
+		err := cmds[i].Err()
+		if err == nil && c.parse != nil {
+			err = c.parse(cmds[i])
+		}
+		switch {
 		case err == nil, errors.Is(err, redis.Nil):
 		case !withSource && noScript(err):
 			unknown = append(unknown, c)
 		default:
-			return nil, err
+			if first = cmp.Or(first, failure(err)); c.failed != nil {
+				*c.failed = failure(err)
+			}
 		}
 	}
-	return unknown, nil
+	return unknown, first
 }
+
+func failure(err error) error { return fmt.Errorf("%w: %w", model.ErrCache, err) }
 
 func noScript(err error) bool {
 	return errors.Is(err, redis.ErrNoScript) || redis.HasErrorPrefix(err, "NOSCRIPT")
@@ -112,4 +127,5 @@ func Unreachable(err error) bool {
 	return err != nil && !answered && !noScript(err)
 }
 
-func nonce() string { return rand.Text()[:8] }
+// nonce need only differ from the others that one hash meets, and nobody gains by guessing it.
+func nonce() string { return strconv.FormatUint(1<<40|rand.Uint64()>>24, 36) }

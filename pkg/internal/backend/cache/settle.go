@@ -30,18 +30,22 @@ func (s *Session) Settle(ctx context.Context, settlement model.Settlement) error
 // FinishSettles settles those of commits that their own consumer has not settled yet. It makes no call if all are old.
 func (s *Session) FinishSettles(ctx context.Context, commits ...model.CommitID) error {
 	var unsettled []intent
+	var err error
 	for _, id := range s.recent(commits) {
 		s.command(func(cmd *redis.Cmd) error {
 			text, err := cmd.Text()
 			unsettled = append(unsettled, decode[intent](text))
 			return err
 		}, "get", s.intentKey(id))
+		s.onFailure(&err)
 	}
-	err := s.Run(ctx)
+	// An error of another command that was queued is that command's own.
+	_ = s.Run(ctx)
 	for _, in := range unsettled {
 		err = cmp.Or(err, s.settleIntent(ctx, in))
 	}
-	return cmp.Or(err, s.Run(ctx))
+	_ = s.Run(ctx)
+	return cmp.Or(err, s.down)
 }
 
 // settleIntent settles the commits before an intent's, then its items, and then its lists. It leaves the intent's
@@ -95,6 +99,10 @@ func (s *Session) settleLists(ctx context.Context, lists []*List, news []*listNe
 	var settles, trims []edit
 	for n, list := range lists {
 		settles = append(settles, edit{&list.hash, func() {
+			if news[n].Live {
+				// The request that queued the change may not have made the hash yet, and must then find that it is too late.
+				list.start()
+			}
 			if list.Exists() {
 				list.settle(*news[n], s.now())
 			}

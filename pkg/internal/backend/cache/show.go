@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -33,8 +34,10 @@ func (s *Session) Show(ctx context.Context, w Write) Shown {
 	var inList, inCount bool
 	request, listToken, itemToken := nonce(), w.List.token, w.Item.token
 	edits := []edit{{&w.List.hash, func() {
+		// A user who is not cached gets a list of this entry alone. Their likes are read only when a reader needs them.
+		w.List.start()
 		var before, after Entry
-		if before, after, inList = w.entryAfter(&w.List.entries, listToken, w.Item.Ref.Item, s.now()); !inList {
+		if before, after, inList = w.entryAfter(&w.List.entries, cmp.Or(listToken, w.List.token), w.Item.Ref.Item, s.now()); !inList {
 			return
 		}
 		switch before.By {
@@ -57,14 +60,14 @@ func (s *Session) Show(ctx context.Context, w Write) Shown {
 			}
 		}})
 	}
-	shown.Everywhere = s.update(ctx, edits...) == nil && inList && inCount
+	shown.Everywhere = s.update(ctx, edits...) == nil && inList && inCount && !w.List.Failed() && !w.Item.Failed()
 	return shown
 }
 
 // entryAfter works out an entry with the change. It is not ok if the hash is full, or cannot tell whether it counts the change already.
 func (w Write) entryAfter(h *entries, token, id string, now int64) (before, after Entry, ok bool) {
 	held := h.entry(id)
-	if token == "" || h.token != token || w.mayBeOvertaken(held, h.forgotten) {
+	if h.token != token || w.mayBeOvertaken(held, h.forgotten) {
 		return before, after, false
 	}
 	before = held.Learn(w.Seen)
@@ -73,6 +76,9 @@ func (w Write) entryAfter(h *entries, token, id string, now int64) (before, afte
 }
 
 // mayBeOvertaken reports whether the edge may have been stored anew since Seen was read, without the held entry showing how.
+//
+// Say that Ann's like is queued, and its request stalls. The like is stored and settled, and later the hash drops her
+// entry. If the request now wakes and adds a pending like, the count has Ann twice: in the shard, and in that entry.
 func (w Write) mayBeOvertaken(held Entry, forgotten int64) bool {
 	// A change that was pending in Seen may have settled in the item before this request began.
 	since := w.Began.UnixMicro()

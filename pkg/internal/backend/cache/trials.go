@@ -5,16 +5,15 @@ import (
 	"fmt"
 
 	"github.com/redis/go-redis/v9"
+	"github.com/likes/likes/pkg/internal/model"
 )
 
-// Trial is the outcome of running one script.
-type Trial struct {
-	Script string
-	Err    error
-}
-
-// TryScripts runs each script on keys of its own, as a managed server may lack something that one of them needs.
-func (c *Cache) TryScripts(ctx context.Context) (trials []Trial) {
+// Trials tries the connection and then each script, on keys of its own, as a managed server may lack something that one of them needs.
+func (c *Cache) Trials(ctx context.Context) []model.Trial {
+	trials := []model.Trial{{Name: "connection", Err: c.Ping(ctx)}}
+	if trials[0].Err != nil {
+		return trials
+	}
 	const lifeMillis = 10_000
 	prefix := c.key("trial", nonce()) + ":"
 	filter, order, facts, bucket := prefix+"filter", prefix+"order", prefix+"facts", prefix+"bucket"
@@ -30,7 +29,6 @@ func (c *Cache) TryScripts(ctx context.Context) (trials []Trial) {
 		reply  string
 	}{
 		{"swap", swapScript, []string{prefix + "hash"}, []any{"", "new", lifeMillis, "field\t\tvalue\n", "like 1 "}, "like 1 "},
-		{"limit", limitScript, []string{prefix + "limit"}, []any{c.now(), 1000, 2000, "nonce"}, "0"},
 		{"filter_probe", filterProbeScript, []string{filter}, []any{"h", 1, 0, 1}, "[1]"},
 		{"visitor_place", visitorPlaceScript, []string{prefix + "visitors"}, []any{c.now() / 1000, lifeMillis, 1, "visitor"}, "0"},
 		{"ranking_put", rankingPutScript, []string{order, facts}, []any{lifeMillis, 10, "item", 1, -3, "1 2"}, "1"},
@@ -44,7 +42,7 @@ func (c *Cache) TryScripts(ctx context.Context) (trials []Trial) {
 		if err == nil && reply != t.reply {
 			err = fmt.Errorf("it answered %q, not %q", reply, t.reply)
 		}
-		trials = append(trials, Trial{t.name, err})
+		trials = append(trials, model.Trial{Name: t.name + ".lua", Err: err})
 	}
 	return trials
 }

@@ -2,6 +2,7 @@ package connect
 
 import (
 	"cmp"
+	"crypto/x509"
 	"os"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -19,6 +20,9 @@ func FromLambda(service string) aws.Config {
 	}
 	if endpoint := cmp.Or(os.Getenv("AWS_ENDPOINT_URL_"+service), os.Getenv("AWS_ENDPOINT_URL")); endpoint != "" {
 		c.BaseEndpoint = &endpoint
+	} else {
+		// Left to the first call, loading the root certificates could outlast its timeout. If it fails, that call says why.
+		_, _ = x509.SystemCertPool()
 	}
 	return c
 }

@@ -59,6 +59,16 @@ func unchangedSince(rev int64) (*string, row) {
 	return aws.String("rev = :rev"), row{":rev": number(rev)}
 }
 
+// replace puts one row in the counters table, in place of the one that was read at readRev, or returns a *Contention.
+func (s *Store) replace(ctx context.Context, r row, readRev int64) error {
+	input := &dynamodb.PutItemInput{TableName: &s.CountersTable, Item: r}
+	input.ConditionExpression, input.ExpressionAttributeValues = unchangedSince(readRev)
+	if _, err := s.DB.PutItem(ctx, input); err != nil {
+		return writeError(err, Transaction{})
+	}
+	return nil
+}
+
 // Commit writes the transaction. An empty one makes no call.
 func (s *Store) Commit(ctx context.Context, tx Transaction) error {
 	writes, err := s.writes(tx)

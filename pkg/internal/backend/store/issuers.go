@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 
-	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
-
 	"github.com/likes/likes/pkg/internal/model"
 )
 
@@ -34,15 +32,11 @@ func (s *Store) LoadIssuerKeys(ctx context.Context, issuer string) (keys IssuerK
 }
 
 // SaveIssuerKeys replaces the row that was read at keys.Rev, or returns a *Contention.
-func (s *Store) SaveIssuerKeys(ctx context.Context, issuer string, keys IssuerKeys) (err error) {
-	input := &dynamodb.PutItemInput{TableName: &s.CountersTable}
-	input.ConditionExpression, input.ExpressionAttributeValues = unchangedSince(keys.Rev)
+func (s *Store) SaveIssuerKeys(ctx context.Context, issuer string, keys IssuerKeys) error {
 	keys.Rev++
-	if input.Item, err = encode(keys, issuerKey(issuer)); err != nil {
+	r, err := encode(keys, issuerKey(issuer))
+	if err != nil {
 		return err
 	}
-	if _, err := s.DB.PutItem(ctx, input); err != nil {
-		return writeError(err, Transaction{})
-	}
-	return nil
+	return s.replace(ctx, r, keys.Rev-1)
 }

@@ -36,6 +36,7 @@ const (
 	userPrefix   = "user#"
 	notePrefix   = "note#"
 	outboxPrefix = "outbox#"
+	limitPrefix  = "limit#"
 	blocksKey    = "blocks"
 	onlyRow      = "-"
 )

@@ -4,14 +4,15 @@ import (
 	"context"
 	"encoding/json"
 	"time"
-
-	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 )
 
 // noteLife outlasts a message's stay in a queue and then in its dead-letter queue.
 const noteLife = 30 * 24 * time.Hour
 
-// A note is a small JSON document of bookkeeping: a job's progress, or reconcile's checkpoint.
+// Memo begins the name of a note that only spares work, and can be made again. The query function may write no other.
+const Memo = "memo#"
+
+// A note is a small JSON document of bookkeeping: a job's progress, reconcile's checkpoint, or a memo.
 type note struct {
 	Rev  int64  `dynamodbav:"rev"`
 	Body string `dynamodbav:"body"`
@@ -40,13 +41,9 @@ func (s *Store) SaveNote(ctx context.Context, name string, readRev int64, value 
 	}
 	keys := key(notePrefix+name, onlyRow)
 	keys[ExpiryAttribute] = s.expiry(noteLife)
-	input := &dynamodb.PutItemInput{TableName: &s.CountersTable}
-	if input.Item, err = encode(note{readRev + 1, string(body)}, keys); err != nil {
+	r, err := encode(note{readRev + 1, string(body)}, keys)
+	if err != nil {
 		return err
 	}
-	input.ConditionExpression, input.ExpressionAttributeValues = unchangedSince(readRev)
-	if _, err := s.DB.PutItem(ctx, input); err != nil {
-		return writeError(err, Transaction{})
-	}
-	return nil
+	return s.replace(ctx, r, readRev)
 }

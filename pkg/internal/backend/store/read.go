@@ -25,11 +25,14 @@ type Keys struct {
 	Edges  []model.EdgeKey
 	Users  []model.UserKey
 	Shards []model.ShardKey
+	// Limits has the names of limits and of places.
+	Limits []string
 }
 
 // Add names more rows.
 func (k *Keys) Add(more Keys) {
-	k.Edges, k.Users, k.Shards = append(k.Edges, more.Edges...), append(k.Users, more.Users...), append(k.Shards, more.Shards...)
+	k.Edges, k.Users = append(k.Edges, more.Edges...), append(k.Users, more.Users...)
+	k.Shards, k.Limits = append(k.Shards, more.Shards...), append(k.Limits, more.Limits...)
 }
 
 // Rows holds what was read. A row that does not exist is there with revision 0.
@@ -38,6 +41,7 @@ type Rows struct {
 	Edges  map[model.EdgeKey]model.Edge
 	Users  map[model.UserKey]model.User
 	Shards map[model.ShardKey]model.Shard
+	Limits map[string]Usage
 }
 
 type tableKey struct {
@@ -47,11 +51,16 @@ type tableKey struct {
 
 // NoRows is where a read starts.
 func NoRows() Rows {
-	return Rows{Edges: map[model.EdgeKey]model.Edge{}, Users: map[model.UserKey]model.User{}, Shards: map[model.ShardKey]model.Shard{}}
+	return Rows{
+		Edges: map[model.EdgeKey]model.Edge{}, Users: map[model.UserKey]model.User{},
+		Shards: map[model.ShardKey]model.Shard{}, Limits: map[string]Usage{},
+	}
 }
 
 // Len counts the rows.
-func (rows Rows) Len() int { return len(rows.Edges) + len(rows.Users) + len(rows.Shards) }
+func (rows Rows) Len() int {
+	return len(rows.Edges) + len(rows.Users) + len(rows.Shards) + len(rows.Limits)
+}
 
 // Read fetches rows by key.
 func (s *Store) Read(ctx context.Context, keys Keys) (Rows, error) {
@@ -80,6 +89,12 @@ func (s *Store) ReadMore(ctx context.Context, rows Rows, keys Keys) error {
 			wanted = append(wanted, tableKey{s.CountersTable, shardKey(k)})
 		}
 	}
+	for _, name := range keys.Limits {
+		if _, have := rows.Limits[name]; !have {
+			rows.Limits[name] = Usage{}
+			wanted = append(wanted, tableKey{s.CountersTable, limitKey(name)})
+		}
+	}
 	return s.get(ctx, wanted, rows.add)
 }
 
@@ -89,6 +104,8 @@ func (rows Rows) add(r row) error {
 		return decodeInto(rows.Shards, r, func(s model.Shard) model.ShardKey { return s.ShardKey })
 	case strings.HasPrefix(pk, userPrefix):
 		return decodeInto(rows.Users, r, func(u model.User) model.UserKey { return u.Key })
+	case strings.HasPrefix(pk, limitPrefix):
+		return decodeInto(rows.Limits, r, func(Usage) string { return strings.TrimPrefix(pk, limitPrefix) })
 	default:
 		return decodeInto(rows.Edges, r, model.Edge.Key)
 	}

@@ -15,12 +15,14 @@ type Rule struct {
 	Name string
 	// Needs is how many of the last taps Judge looks at. It is given exactly that many.
 	Needs int
-	Judge func(taps []time.Time) string
+	// Within, if set, is the longest time that those taps can span and still hit.
+	Within time.Duration
+	Judge  func(taps []time.Time) string
 }
 
 // Burst hits on more than items different items within a span.
 func Burst(items int, span time.Duration) Rule {
-	return Rule{"burst", items + 1, func(taps []time.Time) string {
+	return Rule{"burst", items + 1, span, func(taps []time.Time) string {
 		took := taps[len(taps)-1].Sub(taps[0])
 		if took > span {
 			return ""
@@ -31,7 +33,7 @@ func Burst(items int, span time.Duration) Rule {
 
 // Rhythm hits on gaps in a row whose standard deviation is under percent of their mean.
 func Rhythm(gaps, percent int) Rule {
-	return Rule{"rhythm", gaps + 1, func(taps []time.Time) string {
+	return Rule{"rhythm", gaps + 1, 0, func(taps []time.Time) string {
 		mean := taps[gaps].Sub(taps[0]).Seconds() / float64(gaps)
 		var squares float64
 		for i := range gaps {
@@ -59,15 +61,6 @@ func New(c config.Config) Engine {
 		return nil
 	}
 	return Engine{Burst(c.BurstItems, time.Duration(c.BurstSeconds)*time.Second), Rhythm(c.RhythmGaps, c.RhythmPercent)}
-}
-
-// Needs is how long a history the rules can use.
-func (e Engine) Needs() int {
-	needs := 0
-	for _, rule := range e {
-		needs = max(needs, rule.Needs)
-	}
-	return needs
 }
 
 // Judge returns the first rule that hits and its evidence, or "".

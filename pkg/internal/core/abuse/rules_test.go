@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/likes/likes/pkg/internal/config"
+	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/internal/tool/sample"
 )
 
@@ -84,4 +86,28 @@ func TestScriptedBots(t *testing.T) {
 		t.Logf("a like every %s ± %.0f%%: the median bot is caught at like %d (0 is never in %d)", c.gap, 100*c.jitter, caught[bots/2], likes)
 		assert.Equal(t, c.want, caught[bots/2])
 	}
+}
+
+func TestHistoryIsJudgedAlikeInAnyOrderAndStaysSmall(t *testing.T) {
+	engine, rng := New(config.Defaults()), rand.New(rand.NewPCG(2, 2))
+	watch := func(taps []time.Time, order []int) (history []byte, hit string) {
+		for _, i := range order {
+			if history, hit = engine.Watch(history, model.Ref{Item: strconv.Itoa(i)}, taps[i]); hit != "" {
+				break
+			}
+		}
+		return history, hit
+	}
+	for range 20 {
+		order := rng.Perm(21)
+		_, hit := watch(tapsAt(21, every(3*time.Second)), slices.Concat(order[:10], order))
+		assert.Equal(t, "rhythm: 20 gaps in a row of 3.000s, varying by 0.0%", hit)
+	}
+	inOrder := slices.Sorted(slices.Values(rng.Perm(300)))
+	history, hit := watch(tapsAt(300, every(24*time.Hour)), inOrder)
+	assert.Empty(t, hit, "a like each day is no rhythm")
+	assert.Len(t, decode(history), 1)
+	history, hit = watch(tapsAt(300, func() time.Duration { return time.Duration(10+rng.IntN(100)) * time.Second }), inOrder)
+	assert.Empty(t, hit)
+	assert.Less(t, len(history), 150, "a person's history leaves their row within one write unit")
 }

@@ -27,10 +27,16 @@ const (
 	lagSamples        = 50
 )
 
+// Filters builds the Bloom filters that readers order.
+type Filters interface {
+	BuildFilter(context.Context, model.FilterOrder) error
+}
+
 // Consumer handles batches from the live and the bulk queue.
 type Consumer struct {
 	Ledger     *ledger.Ledger
 	Jobs       *jobs.Jobs
+	Filters    Filters
 	Clock      clock.Clock
 	Live, Bulk queue.Lane
 	Sink       *telemetry.Sink
@@ -109,7 +115,7 @@ func (c *Consumer) runJobs(ctx context.Context, deliveries []*delivery) {
 			d.err = c.Jobs.Step(ctx, *d.message.Job)
 		}
 		if d.err == nil && d.message.Filter != nil {
-			d.err = c.Jobs.BuildFilter(ctx, *d.message.Filter)
+			d.err = c.Filters.BuildFilter(ctx, *d.message.Filter)
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/likes/likes/pkg/internal/backend/cache"
 	"github.com/likes/likes/pkg/internal/backend/queue"
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/clock"
@@ -26,7 +25,6 @@ const (
 type Jobs struct {
 	Ledger *ledger.Ledger
 	Store  *store.Store
-	Cache  *cache.Cache
 	Clock  clock.Clock
 	Types  []string
 	Bulk   queue.Queue
@@ -116,7 +114,6 @@ func (j *Jobs) Step(ctx context.Context, job model.Job) error {
 	}
 	if result == finished {
 		p.FinishedAt, p.Cursor = j.Clock.Now().UnixMicro(), ""
-		j.forgetHistory(ctx, job)
 	}
 	// If a duplicate of this step saved first, the next step goes on from its checkpoint.
 	if err := j.Store.SaveNote(ctx, noteName(job.ID), rev, p); store.Contended(err) {
@@ -128,11 +125,4 @@ func (j *Jobs) Step(ctx context.Context, job model.Job) error {
 		return j.Bulk.SendAfter(ctx, model.Message{Job: &job}, lagDelaySeconds)
 	}
 	return j.Bulk.Send(ctx, model.Message{Job: &job})
-}
-
-// forgetHistory keeps a bot rule from undoing an unblock, and an erased user's taps from lingering.
-func (j *Jobs) forgetHistory(ctx context.Context, job model.Job) {
-	if job.Kind == model.JobUnblock || job.Kind == model.JobErase {
-		j.Cache.Session().ReplaceHistory(ctx, job.Owner, "")
-	}
 }

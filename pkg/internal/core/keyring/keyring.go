@@ -2,13 +2,11 @@
 package keyring
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"sync"
 	"time"
 
-	"github.com/likes/likes/pkg/internal/backend/cache"
 	"github.com/likes/likes/pkg/internal/backend/queue"
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/clock"
@@ -26,12 +24,16 @@ const (
 	askAgainAfter = time.Minute
 )
 
+// Source gives the keys that the relay has stored. With an error it may still give a copy of them.
+type Source interface {
+	LoadIssuerKeys(ctx context.Context, issuer string) (store.IssuerKeys, error)
+}
+
 // Keyring holds what one instance needs to reach the keys.
 type Keyring struct {
-	Store *store.Store
-	Cache *cache.Cache
-	Relay queue.Queue
-	Clock clock.Clock
+	Source Source
+	Relay  queue.Queue
+	Clock  clock.Clock
 }
 
 // Keys is one issuer's keys, as one instance holds them.
@@ -70,25 +72,15 @@ func (k *Keys) Current(ctx context.Context, id string) jwks.Set {
 	return k.set
 }
 
-// read keeps a copy in Redis, so that an instance that starts while DynamoDB is down can still take likes.
 func (k *Keys) read(ctx context.Context) (rev int64, err error) {
-	session := k.Cache.Session()
-	stored, err := k.Store.LoadIssuerKeys(ctx, k.issuer)
-	if err != nil {
-		stored.JWKS = session.IssuerKeys(ctx, k.issuer)
-	}
-	text := cmp.Or(stored.JWKS, k.text)
-	if text == "" {
-		return stored.Rev, err
-	}
-	if text != k.text {
-		set, unreadable := jwks.Parse([]byte(text))
+	stored, err := k.Source.LoadIssuerKeys(ctx, k.issuer)
+	if stored.JWKS != "" && stored.JWKS != k.text {
+		set, unreadable := jwks.Parse([]byte(stored.JWKS))
 		if unreadable != nil {
 			return stored.Rev, errors.Join(err, unreadable)
 		}
-		k.text, k.set = text, set
+		k.text, k.set = stored.JWKS, set
 	}
-	session.KeepIssuerKeys(ctx, k.issuer, text)
 	return stored.Rev, err
 }
 

@@ -80,7 +80,7 @@ func (d *draft) receive(key model.EdgeKey, given model.Edge, stored like.Holding
 	// A user whose row has no id has been erased since the claim.
 	if !after.Equal(own) && after.User != "" {
 		after.Claimed = own.Claimed || !own.Liked()
-		d.replace(before, after, before.Holding)
+		d.replace(before, after, nil)
 	}
 }
 

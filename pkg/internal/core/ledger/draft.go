@@ -32,6 +32,8 @@ type draft struct {
 	gains         []model.Gain
 	authorGains   []model.AuthorGain
 	events        []event
+	// watched has the likes that the bot rules are to judge.
+	watched []model.Change
 	// formerParents has the parent that each edited item had before.
 	formerParents map[model.Ref]string
 }
@@ -118,6 +120,12 @@ func (d *draft) authorGain(ref model.Ref) *model.AuthorGain {
 	return &d.authorGains[i]
 }
 
+// gainAuthor takes a shard's likes out of its author's total before an edit (n = -1), or puts them in after it (n = 1).
+func (d *draft) gainAuthor(key model.ShardKey, n int64) {
+	gain := d.authorGain(key.Ref)
+	gain.Count = gain.Count.Plus(model.Item{d.rows.Shards[key]}.Count(), n)
+}
+
 // transaction is the edited rows, each naming this commit.
 func (d *draft) transaction() store.Transaction {
 	for i := range d.tx.Shards {
@@ -149,7 +157,7 @@ func (d *draft) heads() (heads []model.Shard) {
 }
 
 func (d *draft) settlement() model.Settlement {
-	s := model.Settlement{After: d.rows.Commits(), Edges: d.settledEdges, Gains: d.gains, AuthorGains: d.authorGains}
+	s := model.Settlement{After: d.rows.Commits(), Edges: d.settledEdges, Gains: d.gains, AuthorGains: d.authorGains, Heads: d.heads(), FormerParents: d.formerParents}
 	if len(d.tx.Shards)+len(d.tx.Users) > 0 {
 		s.Commit = d.commit
 	}

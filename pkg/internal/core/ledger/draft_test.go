@@ -55,7 +55,7 @@ func TestRevise(t *testing.T) {
 			tx, settlement := d.transaction(), d.settlement()
 			assert.Equal(t, c.writes, [3]int{len(tx.Shards), len(tx.Users), len(tx.Edges)})
 			assert.Equal(t, c.counts, d.rows.Shards[item.Head()].Reactions)
-			assert.Equal(t, c.gain, d.authorGain(item).Likes)
+			assert.Equal(t, c.gain, d.authorGain(item).Count.People)
 			assert.Equal(t, []model.CommitID{"edge001", "user002", "head003"}, settlement.After)
 			for _, write := range tx.Edges {
 				assert.Equal(t, settlement.Commit, write.Row.Commit)

@@ -22,17 +22,15 @@ func (d *draft) homeOf(e model.Edge) model.ShardKey {
 func (d *draft) revise(key model.EdgeKey, changes []model.Change) {
 	slices.SortStableFunc(changes, model.OldestFirst)
 	before := d.rows.Edges[key]
-	after, done := before.Past(d.fenceOf(before)), before.Holding
-	for _, c := range changes {
-		done = like.Merge(done, c.Holding)
-	}
+	after := before.Past(d.fenceOf(before))
+	d.noteWatched(before, changes)
 	later := changes
 	if d.rows.Users[key.Owner].ClaimedBy != "" {
 		after, later = d.handOver(after, changes)
 	}
 	after = d.changedBy(after, later)
 
-	if !d.replace(before, after, done) && len(changes) > 0 {
+	if !d.replace(before, after, changes) && len(changes) > 0 {
 		// A duplicate settles too: the first delivery may have died between its commit and its settle.
 		d.noteShard(d.homeOf(before))
 		d.authorGain(key.Ref).Unknown = true
@@ -61,7 +59,7 @@ func (d *draft) changedBy(e model.Edge, changes []model.Change) model.Edge {
 }
 
 // replace writes an edge with its user's list and its shard, if it differs, and settles it in any case.
-func (d *draft) replace(before, after model.Edge, done like.Holding) (differs bool) {
+func (d *draft) replace(before, after model.Edge, changes []model.Change) (differs bool) {
 	user, home := d.rows.Users[before.Owner], d.homeOf(before)
 	if after.Epoch, after.Hidden = 0, false; after.Liked() {
 		after.Epoch, after.Hidden = d.deletedAt(before), user.Blocked
@@ -79,7 +77,11 @@ func (d *draft) replace(before, after model.Edge, done like.Holding) (differs bo
 		d.recount(home, before, after)
 		d.report(before, after, user)
 	}
-	d.settledEdges = append(d.settledEdges, model.SettledEdge{Edge: after, Done: done})
+	settled := model.SettledEdge{Edge: after, Done: before.Holding}
+	for _, c := range changes {
+		settled.Done, settled.Live = like.Merge(settled.Done, c.Holding), settled.Live || c.Cause == model.CauseLive
+	}
+	d.settledEdges = append(d.settledEdges, settled)
 	d.noteList(list)
 	return differs
 }
@@ -105,7 +107,7 @@ func (d *draft) recount(home model.ShardKey, before, after model.Edge) {
 		before.LikedAt == after.LikedAt && before.Hidden == after.Hidden && before.Epoch == after.Epoch {
 		return
 	}
-	people := d.rows.Shards[home].People()
+	d.gainAuthor(home, -1)
 	d.editShard(home, func(shard *model.Shard) {
 		if before.Liked() {
 			shard.Add(before, -1)
@@ -119,5 +121,5 @@ func (d *draft) recount(home model.ShardKey, before, after model.Edge) {
 			shard.Unlikes++
 		}
 	})
-	d.authorGain(home.Ref).Likes += d.rows.Shards[home].People() - people
+	d.gainAuthor(home, 1)
 }

@@ -59,7 +59,7 @@ func (l *Ledger) fenceItem(ctx context.Context, d *draft, job model.Job) error {
 func (d *draft) fenceUser(job model.Job) {
 	if job.At > d.rows.Users[job.Owner].ErasedAt {
 		d.editUser(job.Owner, func(user *model.User) {
-			user.ErasedAt, user.Unswept = job.At, user.Authored
+			user.ErasedAt, user.Unswept, user.Taps = job.At, user.Authored, nil
 			if user.LastClaim <= job.At {
 				user.ID = ""
 			}
@@ -80,7 +80,7 @@ func (d *draft) setStatus(job model.Job) {
 	if block {
 		d.tx.Block = &model.Block{User: job.User, Reason: job.Reason, At: job.At}
 	}
-	d.editUser(job.Owner, func(user *model.User) { user.Blocked, user.StatusAt = block, job.At })
+	d.editUser(job.Owner, func(user *model.User) { user.Blocked, user.StatusAt, user.Taps = block, job.At, nil })
 }
 
 // BeginFilter notes that a Bloom filter of a list is being built, and returns the list.

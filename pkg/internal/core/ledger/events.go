@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/likes/likes/pkg/internal/backend/queue"
@@ -30,8 +29,8 @@ func (l *Ledger) outbox(d *draft) (*store.Outbox, error) {
 		kind := d.types[e.after.Type]
 		body, err := queue.Body(model.Event{
 			Format: 1,
-			// A revision of the user's row changes an edge at most once.
-			ID:   model.Digest(string(e.after.Owner), e.after.Type, e.after.Item, strconv.FormatInt(e.after.Rev, 10)),
+			// A commit changes an edge at most once.
+			ID:   model.Digest(string(e.after.Owner), e.after.Type, e.after.Item, string(d.commit)),
 			Type: e.after.Type, Item: e.after.Item, User: user, Visitor: visitor, First: e.first(),
 			Held: append([]string{}, kind.InOrder(e.after.Counted())...), PreviousHeld: append([]string{}, kind.InOrder(e.before.Counted())...),
 			Author:   model.OrNull(d.rows.Shards[e.after.Head()].Author),

@@ -52,12 +52,13 @@ func (d *draft) setOpening(total model.OpeningTotal) {
 	if cmp.Or(cmp.Compare(total.Version, held.Version), cmp.Compare(total.Count, held.Count)) <= 0 {
 		return
 	}
+	d.gainAuthor(total.Head(), -1)
 	d.editShard(total.Head(), func(head *model.Shard) {
 		opening := map[string]model.Opening{}
 		maps.Copy(opening, head.Opening)
 		opening[total.Reaction], head.Opening = model.Opening{Count: total.Count, Version: total.Version}, opening
 	})
-	d.authorGain(total.Ref).Likes += total.Count - held.Count
+	d.gainAuthor(total.Head(), 1)
 }
 
 // raiseUnlikes makes an item's unlikes at least the total, so that importing it again adds nothing.

@@ -1,5 +1,5 @@
 // Package ledger is the only writer of edges and counters. It reads rows, works out what they
-// should be, writes the difference in one conditional transaction, and settles the cache.
+// should be, writes the difference in one conditional transaction, and tells its followers.
 // Doing any of it twice changes nothing.
 package ledger
 
@@ -7,26 +7,34 @@ import (
 	"context"
 	"sync/atomic"
 
-	"github.com/likes/likes/pkg/internal/backend/cache"
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/clock"
 	"github.com/likes/likes/pkg/internal/config"
+	"github.com/likes/likes/pkg/internal/core/abuse"
 	"github.com/likes/likes/pkg/internal/core/changefeed"
-	"github.com/likes/likes/pkg/internal/core/ranking"
 	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/internal/telemetry"
 )
 
 const maxAttempts = 10
 
+// Follower keeps something in step with the store, such as a cache. It cannot fail a commit, so it must be able to miss one.
+type Follower interface {
+	// Announce comes before a commit is tried, and Settle after it has been made, or found to be needless.
+	Announce(context.Context, model.Settlement)
+	Settle(context.Context, model.Settlement)
+}
+
 // Ledger writes one stack's rows.
 type Ledger struct {
 	Store      *store.Store
-	Cache      *cache.Cache
 	Clock      clock.Clock
 	Types      config.Types
-	Rankings   *ranking.Rankings
+	Followers  []Follower
 	ChangeFeed changefeed.Feed
+	BotRules   abuse.Engine
+	// OnBot is told of each user whose stored likes have tripped a rule.
+	OnBot func(ctx context.Context, user, evidence string)
 
 	// shardPick picks the shard for new likes. It changes only on contention, so
 	// that consumers drift apart until each has a shard to itself.
@@ -71,22 +79,24 @@ func (l *Ledger) draftOn(ctx context.Context, rows store.Rows) *draft {
 	return d
 }
 
-// write announces a draft to the cache, commits it and settles it. All but the commit may
-// fail without harm to the store: the cache ages out, and unsent events stay in the outbox.
+// write commits a draft. All but the commit may fail without harm to the store: unsent events stay in the outbox.
 func (l *Ledger) write(ctx context.Context, d *draft) (err error) {
+	bots := d.watch(l.BotRules)
 	tx, settlement := d.transaction(), d.settlement()
 	if tx.Outbox, err = l.outbox(d); err != nil {
 		return err
 	}
-	if settlement.Commit != "" {
-		_ = l.Cache.Session().Announce(ctx, settlement)
+	for _, follower := range l.Followers {
+		follower.Announce(ctx, settlement)
 	}
 	if err := l.Store.Commit(ctx, tx); err != nil {
 		return err
 	}
-	_ = l.Cache.Session().Settle(ctx, settlement)
-	if err := l.Rankings.Follow(ctx, d.heads(), d.formerParents); err != nil {
-		telemetry.Log(ctx).Warn("the rankings missed a change", "error", err)
+	for _, follower := range l.Followers {
+		follower.Settle(ctx, settlement)
+	}
+	for _, bot := range bots {
+		l.OnBot(ctx, bot.user, bot.evidence)
 	}
 	if tx.Outbox != nil {
 		if err := l.publish(ctx, *tx.Outbox); err != nil {

@@ -13,7 +13,7 @@ const busyEdges = 8
 
 // spread moves this consumer to another shard, and doubles the shards of the items that are fought over.
 func (l *Ledger) spread(ctx context.Context, g group, c *store.Contention) {
-	l.shardPick.Store(int64(l.Clock.Jitter(1 << 20)))
+	l.pickAnotherShard()
 	edges := map[model.Ref]int{}
 	var keys store.Keys
 	for _, task := range g.tasks {
@@ -36,3 +36,5 @@ func (l *Ledger) spread(ctx context.Context, g group, c *store.Contention) {
 		}
 	}
 }
+
+func (l *Ledger) pickAnotherShard() { l.shardPick.Store(int64(l.Clock.Jitter(1 << 20))) }

@@ -15,6 +15,7 @@ import (
 	"github.com/likes/likes/pkg/internal/clock"
 	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/model"
+	"github.com/likes/likes/pkg/internal/telemetry"
 )
 
 const (
@@ -59,9 +60,22 @@ func (r *Rankings) standingIn(scope cache.Scope, item model.Item) cache.Standing
 	return s
 }
 
+// Announce does nothing, as a ranking holds only what is stored.
+func (r *Rankings) Announce(context.Context, model.Settlement) {}
+
+// Settle puts a commit's items in their rankings.
+func (r *Rankings) Settle(ctx context.Context, s model.Settlement) {
+	if err := r.Follow(ctx, s.Heads, s.FormerParents); err != nil {
+		telemetry.Log(ctx).Warn("the rankings missed a change", "error", err)
+	}
+}
+
 // Follow puts items in their rankings, and takes them out of those of their former parents.
 // It reads the store only for an item that has several shards. An unreadable one counts as none, and is named in the error.
 func (r *Rankings) Follow(ctx context.Context, heads []model.Shard, formerParents map[model.Ref]string) error {
+	if r.Cache == nil {
+		return nil
+	}
 	items, err := r.current(ctx, heads)
 	if err != nil && len(store.BadRows(err)) == 0 {
 		return err

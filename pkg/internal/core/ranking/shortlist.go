@@ -43,6 +43,9 @@ func (r *Rankings) loadShortlist(ctx context.Context, kind string) (all []string
 
 // Keep saves each type's shortlist, if it has changed. It first rebuilds a ranking that Redis has lost or, with renew, every one.
 func (r *Rankings) Keep(ctx context.Context, renew bool) error {
+	if r.Cache == nil {
+		return nil
+	}
 	for _, kind := range slices.Sorted(maps.Keys(r.Types)) {
 		redis, scope := r.Cache.Session(), r.scope(kind, "")
 		ranking := redis.ReadRanking(scope, 0, 0)

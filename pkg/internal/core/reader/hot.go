@@ -1,12 +1,15 @@
 package reader
 
 import (
+	"context"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/likes/likes/pkg/internal/model"
+	"github.com/likes/likes/pkg/internal/telemetry"
 )
 
 const (
@@ -39,39 +42,73 @@ func NewHot(readsPerSecond int) *Hot {
 	return &Hot{threshold: readsPerSecond, items: items}
 }
 
-// recall counts one read of each item, and fills in the slots of those that are held.
-func (h *Hot) recall(slots []*feedSlot, now time.Time) {
+// Items is source.Items, less what is held. A viewer who has just changed a held item must see that in its count, which takes a second read.
+func (h *Hot) Items(ctx context.Context, source Source, wanted []Wanted, viewer model.UserKey, now time.Time) ([]Item, error) {
+	held, rest := h.recall(wanted, now), slices.Clone(wanted)
+	for i := range held {
+		rest[i].Detail = Nothing
+	}
+	items, err := source.Items(ctx, rest, viewer)
+	if err != nil {
+		return nil, err
+	}
+	h.offer(wanted, items, now)
+	var outdated []Wanted
+	var places []int
+	for i := range wanted {
+		if public, is := held[i]; is && now.Sub(model.Time(items[i].Own.ChangedAt)) >= ownChangeWindow {
+			items[i].Public = public
+		} else if is {
+			outdated, places = append(outdated, Wanted{Ref: wanted[i].Ref, Detail: wanted[i].Detail}), append(places, i)
+		}
+	}
+	telemetry.Count(ctx, telemetry.HotHits, len(held)-len(outdated))
+	if len(outdated) == 0 {
+		return items, nil
+	}
+	fresh, err := source.Items(ctx, outdated, viewer)
+	for n, item := range fresh {
+		items[places[n]].Public = item.Public
+	}
+	h.offer(outdated, fresh, now)
+	return items, err
+}
+
+// recall counts one read of each item, and returns by their places those that are held in enough detail.
+func (h *Hot) recall(wanted []Wanted, now time.Time) (held map[int]Public) {
 	if h.threshold == 0 {
-		return
+		return nil
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for _, slot := range slots {
-		item, ok := h.items.Get(slot.wanted.Ref)
+	held = map[int]Public{}
+	for i, w := range wanted {
+		item, ok := h.items.Get(w.Ref)
 		if !ok {
 			item = &hotItem{second: now}
-			h.items.Add(slot.wanted.Ref, item)
+			h.items.Add(w.Ref, item)
 		}
 		if age := now.Sub(item.second); age >= time.Second {
 			item.second, item.previous, item.reads = now, item.reads*int(time.Second)/int(age), 0
 		}
 		item.reads++
-		if now.Sub(item.heldAt) < hotHold {
-			slot.Public = item.held
+		if w.Detail > Nothing && w.Detail <= item.held.Detail && now.Sub(item.heldAt) < hotHold {
+			held[i] = item.held
 		}
 	}
+	return held
 }
 
-// offer holds what was fetched, for those of the items that are hot. The hold runs from before the fetch.
-func (h *Hot) offer(slots []*feedSlot, began time.Time) {
+// offer holds what was read, for those of the items that are hot. The hold runs from before the read.
+func (h *Hot) offer(wanted []Wanted, read []Item, began time.Time) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for _, slot := range slots {
-		if slot.fetch == nil {
+	for i := range read {
+		if read[i].Detail == Nothing {
 			continue
 		}
-		if item, ok := h.items.Peek(slot.wanted.Ref); ok && max(item.reads, item.previous) >= h.threshold && !began.Before(item.heldAt) {
-			item.held, item.heldAt = slot.Public, began
+		if item, ok := h.items.Peek(wanted[i].Ref); ok && max(item.reads, item.previous) >= h.threshold && !began.Before(item.heldAt) {
+			item.held, item.heldAt = read[i].Public, began
 		}
 	}
 }

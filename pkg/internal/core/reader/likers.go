@@ -1,106 +1,80 @@
 package reader
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/likes/likes/pkg/internal/backend/cache"
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/model"
 )
 
-// cachedLikers covers a first page of the default size, and tells whether another follows.
-const cachedLikers = 21
+// reactionScan is how many likers one page of those with a reaction looks at.
+const reactionScan = 500
 
-// Likers is the start of an item's list of likers, and the author who may be the only one to see it.
-type Likers struct {
-	Author model.UserKey
-	Newest []model.Listed
-}
-
-// Likers reads a page of an item's stored likers, and the key of its author.
-func (r *Reader) Likers(ctx context.Context, ref model.Ref, before model.Position, limit int) (Page[model.Listed], model.UserKey, error) {
-	redis, began, slot := r.Cache.Session(), r.Clock.Now(), &feedSlot{wanted: Wanted{Ref: ref, Count: true, Likers: true}}
-	slot.startFetch(redis)
-	_ = redis.Run(ctx)
-	err := r.warmCounters(ctx, redis, &slot.fetch.counter)
-	shards := slot.fetch.shards(began)
-	switch {
-	case err != nil:
-	case before == "" && limit < cachedLikers:
-		err = r.newestLikers(ctx, redis, []*feedSlot{slot}, began)
-	default:
-		slot.Likers = &Likers{}
-		slot.Likers.Newest, err = r.storedLikers(ctx, ref, shards, before, limit+1)
-	}
+func (r *Reader) public(ctx context.Context, ref model.Ref, detail Detail) (Public, error) {
+	items, err := r.Source.Items(ctx, []Wanted{{Ref: ref, Detail: detail}}, "")
 	if err != nil {
-		return Page[model.Listed]{}, "", err
+		return Public{}, err
 	}
-	return PageOf(slot.fetch.count(began).People, slot.Likers.Newest, limit, model.Listed.Position), shards[0].Author, nil
+	return items[0].Public, nil
 }
 
-// newestLikers sets the likers of slots whose counters are warm. It reads those that are not cached side by side.
-func (r *Reader) newestLikers(ctx context.Context, redis *cache.Session, slots []*feedSlot, began time.Time) error {
-	var group errgroup.Group
-	group.SetLimit(r.Store.Parallel)
-	var missed []*feedSlot
-	readAt := r.Clock.Now()
-	for _, slot := range slots {
-		shards := slot.fetch.shards(began)
-		slot.Likers = &Likers{Author: shards[0].Author}
-		if slot.fetch.likers.Usable(shards, began) {
-			slot.Likers.Newest = slot.fetch.likers.Newest
-		} else if len(likedShards(slot.wanted.Ref, shards)) > 0 {
-			missed = append(missed, slot)
-			group.Go(func() (err error) {
-				slot.Likers.Newest, err = r.storedLikers(ctx, slot.wanted.Ref, shards, "", cachedLikers)
-				return err
-			})
+// Author is the key of an item's author, or "" if it has none.
+func (r *Reader) Author(ctx context.Context, ref model.Ref) (model.UserKey, error) {
+	item, err := r.public(ctx, ref, WithShards)
+	if err != nil {
+		return "", err
+	}
+	return item.Shards[0].Author, nil
+}
+
+// Likers reads a page of an item's stored likers.
+func (r *Reader) Likers(ctx context.Context, ref model.Ref, before model.Position, limit int) (Page[model.Listed], error) {
+	detail := WithShards
+	if before == "" && limit < NewestLikers {
+		detail = WithLikers
+	}
+	item, err := r.public(ctx, ref, detail)
+	if err == nil && detail < WithLikers {
+		item.Likers, err = r.Plain.Likers(ctx, ref, item.Shards, before, limit+1)
+	}
+	return PageOf(item.Count.People, item.Likers, limit, model.Listed.Position), err
+}
+
+// LikersWith is Likers for those who hold one reaction. It looks at a bounded number, so a page may be short and still have a next.
+func (r *Reader) LikersWith(ctx context.Context, ref model.Ref, reaction string, before model.Position, limit int) (Page[model.Listed], error) {
+	item, err := r.public(ctx, ref, WithShards)
+	if err != nil {
+		return Page[model.Listed]{}, err
+	}
+	var holding model.Shards
+	for number, shard := range item.Shards {
+		if shard.Reactions[reaction] > 0 {
+			holding[number] = shard
 		}
 	}
-	if err := group.Wait(); err != nil {
-		return err
+	scanned, err := r.Plain.Likers(ctx, ref, &holding, before, reactionScan)
+	holders := slices.DeleteFunc(slices.Clone(scanned), func(l model.Listed) bool { return !slices.Contains(l.Holding.Held(), reaction) })
+	page := PageOf(item.Count.Reactions[reaction], holders, limit, model.Listed.Position)
+	if page.Next == "" && len(scanned) == reactionScan {
+		page.Next = scanned[reactionScan-1].Position()
 	}
-	countLookups(ctx, 0, len(missed))
-	for _, slot := range missed {
-		redis.PutLikers(slot.wanted.Ref, slot.Likers.Newest, slot.fetch.shards(began), readAt)
-	}
-	_ = redis.Run(ctx)
-	return nil
+	return page, err
 }
 
-func likedShards(ref model.Ref, shards *cache.Shards) (keys []model.ShardKey) {
-	for number, shard := range shards {
-		if shard.People > 0 {
-			keys = append(keys, model.ShardKey{Ref: ref, Number: number})
-		}
+// LikersAmong reads, in one call, which of up to 100 users have a stored like of an item, with the reaction if one is given.
+func (r *Reader) LikersAmong(ctx context.Context, ref model.Ref, reaction string, users []string) (Page[model.Listed], error) {
+	var keys store.Keys
+	for _, user := range users {
+		keys.Edges = append(keys.Edges, model.EdgeKey{Ref: ref, Owner: model.KeyOf(user)})
 	}
-	return keys
-}
-
-// storedLikers merges the shards that count anyone into one page, newest first.
-func (r *Reader) storedLikers(ctx context.Context, ref model.Ref, shards *cache.Shards, before model.Position, limit int) ([]model.Listed, error) {
-	keys := likedShards(ref, shards)
-	pages := make([][]model.Edge, len(keys))
-	var group errgroup.Group
-	group.SetLimit(r.Store.Parallel)
-	for n, key := range keys {
-		group.Go(func() (err error) {
-			pages[n], err = r.Store.ShardLikes(ctx, key, false, cmp.Or(before, store.FirstListed), limit)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
+	rows, err := r.Plain.Store.Read(ctx, keys)
 	var likers []model.Listed
-	for _, e := range slices.Concat(pages...) {
-		likers = append(likers, model.Listed{ID: e.User, Holding: e.Holding, LikedAt: e.LikedAt})
+	for _, e := range rows.Edges {
+		if counted := e.Counted(); len(counted) > 0 && (reaction == "" || slices.Contains(counted, reaction)) {
+			likers = append(likers, e.Listed(e.User))
+		}
 	}
 	slices.SortFunc(likers, model.NewestFirst)
-	return likers[:min(limit, len(likers))], nil
+	return Page[model.Listed]{Total: int64(len(likers)), Entries: likers}, err
 }

@@ -1,28 +1,42 @@
-// Package reader answers from Redis first, and from DynamoDB on a miss, which fills the cache.
-// If Redis fails it answers from DynamoDB alone. If that fails too, it returns an error.
+// Package reader answers reads. Each is written once, against a Source: Plain is the
+// store itself, and package cached puts Redis in front of that.
 package reader
 
 import (
 	"context"
 
-	"github.com/likes/likes/pkg/internal/backend/cache"
-	"github.com/likes/likes/pkg/internal/backend/queue"
-	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/clock"
 	"github.com/likes/likes/pkg/internal/model"
-	"github.com/likes/likes/pkg/internal/telemetry"
 )
+
+// Source gives what a cache can hold.
+type Source interface {
+	// Items reads what is wanted of different items, in the order asked. The viewer is whose own holdings those are.
+	Items(ctx context.Context, wanted []Wanted, viewer model.UserKey) ([]Item, error)
+	// Likes reads a page of a user's likes, newest first.
+	Likes(ctx context.Context, list model.ListKey, before model.Position, limit int) (Likes, error)
+	// Received counts the likes of all of an author's items. With anyAge, one that is at hand will do.
+	Received(ctx context.Context, author model.ListKey, anyAge bool) (model.Count, error)
+}
 
 // Reader reads one stack.
 type Reader struct {
-	Store *store.Store
-	Cache *cache.Cache
+	Source Source
+	// Plain gives what no cache holds, such as the later pages of a list of likers.
+	Plain *Plain
+	Hot   *Hot
 	Clock clock.Clock
-	// Bulk takes orders for Bloom filters.
-	Bulk queue.Queue
-	Hot  *Hot
-	// UnlikedPerMinute is how many ids that nobody has liked one address may bring into the cache; 0 is any number.
-	UnlikedPerMinute int
+}
+
+// Likes is a page of a user's likes.
+type Likes struct {
+	Page[model.Listed]
+	Blocked bool
+}
+
+// Likes reads a page of a user's likes.
+func (r *Reader) Likes(ctx context.Context, list model.ListKey, before model.Position, limit int) (Likes, error) {
+	return r.Source.Likes(ctx, list, before, limit)
 }
 
 // Page is part of a list. Next is empty on the last page.
@@ -39,9 +53,4 @@ func PageOf[T any](total int64, entries []T, limit int, position func(T) model.P
 		page.Entries, page.Next = entries[:limit], position(entries[limit-1])
 	}
 	return page
-}
-
-func countLookups(ctx context.Context, hits, misses int) {
-	telemetry.Count(ctx, telemetry.CacheHits, hits)
-	telemetry.Count(ctx, telemetry.CacheMisses, misses)
 }

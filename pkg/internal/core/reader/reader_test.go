@@ -1,10 +1,12 @@
 package reader
 
 import (
+	"context"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/like"
@@ -21,16 +23,27 @@ func TestIncludingRaisesOnlyAZeroAndLeavesTheSharedCount(t *testing.T) {
 	assert.EqualValues(t, 1, Including(model.Count{Reactions: model.Sums{}}, holds("like")).People)
 }
 
-func TestHotHoldsAnItemFromItsThresholdForASecond(t *testing.T) {
-	hot, began := NewHot(3), time.Unix(1000, 0)
-	var fromMemory []bool
-	for _, millis := range []time.Duration{0, 10, 20, 30, 1019, 1020} {
-		slots, now := []*feedSlot{{wanted: Wanted{Ref: model.Ref{Item: "X"}}}}, began.Add(millis*time.Millisecond)
-		hot.recall(slots, now)
-		if fromMemory = append(fromMemory, slots[0].Count.People > 0); slots[0].Count.People == 0 {
-			slots[0].fetch, slots[0].Count.People = &fetch{}, 1
-		}
-		hot.offer(slots, now)
+// countingSource answers each count with the number of those that it has been asked for.
+type countingSource struct {
+	Source
+	asked int64
+}
+
+func (s *countingSource) Items(_ context.Context, wanted []Wanted, _ model.UserKey) ([]Item, error) {
+	if wanted[0].Detail == Nothing {
+		return []Item{{}}, nil
 	}
-	assert.Equal(t, []bool{false, false, false, true, true, false}, fromMemory)
+	s.asked++
+	return []Item{{Public: Public{Detail: wanted[0].Detail, Count: model.Count{People: s.asked}}}}, nil
+}
+
+func TestHotHoldsAnItemFromItsThresholdForASecond(t *testing.T) {
+	hot, source, began := NewHot(3), &countingSource{}, time.Unix(1000, 0)
+	var counts []int64
+	for _, millis := range []time.Duration{0, 10, 20, 30, 1019, 1020} {
+		items, err := hot.Items(t.Context(), source, []Wanted{{Ref: model.Ref{Item: "X"}, Detail: WithCount}}, "", began.Add(millis*time.Millisecond))
+		require.NoError(t, err)
+		counts = append(counts, items[0].Count.People)
+	}
+	assert.Equal(t, []int64{1, 2, 3, 3, 3, 4}, counts)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/likes/likes/pkg/internal/backend/cache"
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/model"
 )
@@ -50,12 +49,12 @@ func (r *run) auditShard(ctx context.Context, p *Pass, s *suspect) (verdict, err
 	}
 	shard := *s.row.Shard
 	if provedByChecksum(shard, recount) || provedByStillness(shard, recount, longStill) ||
-		agreesWithScans(p, shard, recount) && provedByStillness(shard, recount, cache.IndexLag) {
+		agreesWithScans(p, shard, recount) && provedByStillness(shard, recount, model.IndexLag) {
 		return r.repairShard(ctx, shard, recount.Tally)
 	}
 	pause := retryPause
 	if agreesWithScans(p, shard, recount) {
-		pause = max(pause, cache.IndexLag-recount.stillFor(shard))
+		pause = max(pause, model.IndexLag-recount.stillFor(shard))
 	}
 	if recount.Tally.People() > recountPage {
 		// A large recount is too dear to try again before the next pass.

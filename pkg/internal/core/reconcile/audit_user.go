@@ -73,7 +73,7 @@ func wrongLists(user model.User, recount *userRecount) map[string]model.List {
 
 func (r *run) repairUser(ctx context.Context, user model.User, recount *userRecount) (verdict, error) {
 	lists := wrongLists(user, recount)
-	id, err := r.idOf(ctx, user.Key)
+	id, err := r.Store.NameOf(ctx, user.Key)
 	if err == nil && !r.report.ReportOnly {
 		err = r.Ledger.RepairUser(ctx, user, lists, recount.LastRev)
 	}
@@ -90,13 +90,4 @@ func (r *run) repairUser(ctx context.Context, user model.User, recount *userReco
 		r.found(Difference{Where: "store", Type: kind, User: id, Detail: detail})
 	}
 	return wrong, nil
-}
-
-// idOf takes a user's id from one of their edges. For a user with none, it names their key.
-func (r *run) idOf(ctx context.Context, key model.UserKey) (string, error) {
-	edges, _, err := r.Store.Edges(ctx, key, "", 1)
-	if len(edges) == 0 {
-		return "(key " + string(key) + ")", err
-	}
-	return edges[0].User, err
 }

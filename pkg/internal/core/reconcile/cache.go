@@ -1,96 +1,78 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
-	"maps"
-	"slices"
-	"time"
+	"errors"
 
-	"github.com/likes/likes/pkg/internal/backend/cache"
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/model"
 )
 
-const (
-	// settleGrace is how long after a commit the cache may lag without that being drift.
-	settleGrace = 10 * time.Second
-	// wholeBatch bounds the memory that copies of full hashes take.
-	wholeBatch = 20
-)
-
-// checkCache compares whatever is cached of some counters with the store. The cache is read
-// first, so it can be behind the store but never ahead. What is behind is settled in any case,
-// which is harmless, and is counted as drift only if no recent commit explains it.
-func (r *run) checkCache(ctx context.Context, counters []store.Counter) error {
-	redis := r.Cache.Session()
-	var items []*cache.Item
-	var lists []*cache.List
-	var totals []*cache.Received
-	seen := map[model.Ref]bool{}
-	for _, c := range counters {
-		if c.Shard != nil && c.Shard.Number == 0 && !seen[c.Shard.Ref] {
-			seen[c.Shard.Ref], items = true, append(items, redis.ReadCount(c.Shard.Ref))
-		}
-		for i := 0; c.User != nil && i < len(r.Types); i++ {
-			key := model.ListKey{Owner: c.User.Key, Type: r.Types[i]}
-			lists, totals = append(lists, redis.ReadList(key)), append(totals, redis.ReadReceived(key))
-		}
-	}
-	if err := redis.Run(ctx); err != nil {
-		return err
-	}
-	if err := checkWhole(ctx, r, redis, items, func(i *cache.Item) *cache.Item { return redis.ReadWholeItem(i.Ref) }, r.checkItem); err != nil {
-		return err
-	}
-	if err := checkWhole(ctx, r, redis, lists, func(l *cache.List) *cache.List { return redis.ReadWholeList(l.Key) }, r.checkList); err != nil {
-		return err
-	}
-	if r.report.ReportOnly {
-		return nil
-	}
-	// An author's total has no revision to compare, so it is simply added up again by its next reader.
-	return redis.ExpireReceived(ctx, totals...)
+// Cache is what reconcile checks beside the store. Its errors are the store's, or have model.ErrCache in them.
+type Cache interface {
+	// Sample picks some counters to check, going on from where the last sample ended.
+	Sample(ctx context.Context, from store.Key, budget int) ([]store.Counter, store.Key, error)
+	// Check compares what is cached of the counters with the store. With mend, it also puts that right.
+	Check(ctx context.Context, counters []store.Counter, mend bool) (Findings, error)
+	// Inspect reads an item's cached count, if it has one, and how many changes to it are pending.
+	Inspect(ctx context.Context, ref model.Ref) (count *int64, pending int)
 }
 
-// checkWhole reads those of hashes that exist whole, a few at a time, and checks each.
-func checkWhole[H interface{ Exists() bool }](ctx context.Context, r *run, redis *cache.Session, hashes []H,
-	readWhole func(H) H, check func(context.Context, *cache.Session, H) error,
-) error {
-	for chunk := range slices.Chunk(slices.DeleteFunc(hashes, func(h H) bool { return !h.Exists() }), wholeBatch) {
-		for i := range chunk {
-			chunk[i] = readWhole(chunk[i])
-		}
-		if err := redis.Run(ctx); err != nil {
-			return err
-		}
-		for _, h := range chunk {
-			if err := r.pastBadRows(ctx, check(ctx, redis, h)); err != nil {
-				return err
-			}
-		}
+// Findings is what one check of the cache came to.
+type Findings struct {
+	Checked     int64
+	RowsRead    int
+	Differences []Difference
+	// Unreadable names the rows of the store that could not be read.
+	Unreadable error
+}
+
+// sample checks the cache of a few counters, and returns where the next sample goes on.
+func (r *run) sample(ctx context.Context, from store.Key) (store.Key, error) {
+	counters, next, err := r.Cache.Sample(ctx, from, r.RowsPerRun)
+	if err = r.pastBadRows(ctx, err); err == nil {
+		err = r.checkCache(ctx, counters)
 	}
+	if err != nil {
+		return from, err
+	}
+	r.report.Done = true
+	return next, nil
+}
+
+func (r *run) checkCache(ctx context.Context, counters []store.Counter) error {
+	findings, err := r.Cache.Check(ctx, counters, !r.report.ReportOnly)
+	r.rowsRead, r.report.Checked.Cached = r.rowsRead+findings.RowsRead, r.report.Checked.Cached+findings.Checked
+	for _, difference := range findings.Differences {
+		r.found(difference)
+	}
+	return cmp.Or(r.pastBadRows(ctx, findings.Unreadable), r.pastCache(err))
+}
+
+// pastCache reports a failure of Redis, which must not stop the checks of the store, and returns any other error.
+func (r *run) pastCache(err error) error {
+	if !errors.Is(err, model.ErrCache) {
+		return err
+	}
+	r.report.Skipped = "Redis failed, so not all of the cache was checked; the tables were"
 	return nil
 }
 
-// lateSettles finds the pending entries whose change the store holds: their settle was lost,
-// or is about to come. It also says whether any has waited longer than a settle takes.
-func (r *run) lateSettles(ctx context.Context, entries map[string]cache.Entry, keyOf func(id string) model.EdgeKey) (s model.Settlement, overdue bool, err error) {
-	maps.DeleteFunc(entries, func(_ string, e cache.Entry) bool { return !e.IsPending() })
-	var keys store.Keys
-	for id := range entries {
-		keys.Edges = append(keys.Edges, keyOf(id))
+// Inspection is an item as it is cached, beside the same as it is stored.
+type Inspection struct {
+	// Cached is nil if the item is not cached.
+	Cached  *int64
+	Pending int
+	Stored  model.Item
+}
+
+// Inspect changes nothing.
+func (r *Reconciler) Inspect(ctx context.Context, ref model.Ref) (found Inspection, err error) {
+	found.Cached, found.Pending = r.Cache.Inspect(ctx, ref)
+	items, err := r.Store.Items(ctx, ref)
+	if err == nil {
+		found.Stored = items[0]
 	}
-	rows, err := r.Store.Read(ctx, keys)
-	r.rowsRead += len(entries)
-	for id, e := range entries {
-		edge := rows.Edges[keyOf(id)]
-		stored := e.Pending.Beyond(edge.Holding).IsZero()
-		// A change that a fence dropped left nothing in the store, so only its age tells.
-		if stored || !r.changedWithin(e.Touched, r.Cache.PendingLife) {
-			s.Edges = append(s.Edges, model.SettledEdge{Edge: edge, Done: e.Pending})
-		}
-		overdue = overdue || stored && !r.changedWithin(e.Touched, settleGrace)
-	}
-	s.After = rows.Commits()
-	return s, overdue, err
+	return found, err
 }

@@ -30,7 +30,7 @@ func (r *run) rank(ctx context.Context, counters []store.Counter) error {
 			heads = append(heads, *c.Shard)
 		}
 	}
-	return r.pastBadRows(ctx, r.Rankings.Follow(ctx, heads, nil))
+	return r.pastCache(r.pastBadRows(ctx, r.Rankings.Follow(ctx, heads, nil)))
 }
 
 // checkHeads finds the shards that their head does not declare, which no read would add to the count.

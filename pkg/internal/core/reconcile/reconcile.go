@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/likes/likes/pkg/internal/backend/cache"
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/clock"
 	"github.com/likes/likes/pkg/internal/core/ledger"
@@ -21,8 +20,6 @@ import (
 const (
 	checkpointNote = "reconcile"
 	beginAttempts  = 5
-	sampleRows     = 200
-	sampleTop      = 20
 	saveMargin     = 10 * time.Second
 )
 
@@ -30,10 +27,9 @@ const (
 type Reconciler struct {
 	Ledger   *ledger.Ledger
 	Store    *store.Store
-	Cache    *cache.Cache
+	Cache    Cache
 	Clock    clock.Clock
 	Rankings *ranking.Rankings
-	Types    []string
 	Sink     *telemetry.Sink
 	// RowsPerRun is the read budget of one run, in rows.
 	RowsPerRun int
@@ -123,7 +119,7 @@ func (r *run) scheduled(ctx context.Context, mode string) error {
 		err = r.advance(work, saved.Pass, saveMargin)
 	}
 	if err == nil && r.keepsRankings {
-		err = r.Rankings.Keep(work, saved.Pass != nil && r.report.Done)
+		err = r.pastCache(r.Rankings.Keep(work, saved.Pass != nil && r.report.Done))
 	}
 	now := r.Clock.Now().UnixMicro()
 	if err == nil {
@@ -137,28 +133,6 @@ func (r *run) scheduled(ctx context.Context, mode string) error {
 		err = saveErr
 	}
 	return err
-}
-
-// sample checks the next few rows of a slow walk through the table, and the busiest items.
-func (r *run) sample(ctx context.Context, from store.Key) (store.Key, error) {
-	counters, next, err := r.Store.ScanCounters(ctx, from, min(sampleRows, r.RowsPerRun))
-	if err := r.pastBadRows(ctx, err); err != nil {
-		return from, err
-	}
-	for _, kind := range r.Types {
-		best, err := r.Cache.Top(ctx, kind, cache.Windows[0], sampleTop)
-		if err != nil {
-			return from, err
-		}
-		for _, ranked := range best {
-			counters = append(counters, store.Counter{Shard: &model.Shard{ShardKey: model.Ref{Type: kind, Item: ranked.Item}.Head()}})
-		}
-	}
-	if err := r.checkCache(ctx, counters); err != nil {
-		return from, err
-	}
-	r.report.Done = true
-	return next, nil
 }
 
 // RunToEnd starts a pass and invokes Handle, as the schedule would, until the pass is done.

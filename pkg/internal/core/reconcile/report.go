@@ -1,5 +1,7 @@
 package reconcile
 
+import "cmp"
+
 // maxDifferences is how many differences a report names.
 const maxDifferences = 100
 
@@ -15,6 +17,8 @@ type Report struct {
 	// Deferred counts the counters that were changing too fast to be judged.
 	Deferred    int64        `json:"deferred"`
 	Differences []Difference `json:"differences"`
+	// Skipped says what could not be checked, and why.
+	Skipped string `json:"skipped,omitempty"`
 }
 
 // Checked counts what was looked at.
@@ -43,6 +47,7 @@ func (r *Report) name(differences ...Difference) {
 func (r *Report) add(next Report) {
 	earlier := *r
 	*r = next
+	r.Skipped = cmp.Or(next.Skipped, earlier.Skipped)
 	r.Checked.Shards += earlier.Checked.Shards
 	r.Checked.Users += earlier.Checked.Users
 	r.Checked.Edges += earlier.Checked.Edges

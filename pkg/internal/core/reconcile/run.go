@@ -2,7 +2,6 @@ package reconcile
 
 import (
 	"context"
-	"time"
 
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/telemetry"
@@ -58,8 +57,3 @@ func (r *run) pastBadRows(ctx context.Context, err error) error {
 
 // pageSize keeps a read within the budget, but reads at least one row so that a pass ends under any budget.
 func (r *run) pageSize(most int) int { return max(min(most, r.RowsPerRun-r.rowsRead), 1) }
-
-// changedWithin reports whether a row was written in the last d.
-func (r *run) changedWithin(updatedAt int64, d time.Duration) bool {
-	return r.Clock.Now().UnixMicro()-updatedAt < d.Microseconds()
-}

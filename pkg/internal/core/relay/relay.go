@@ -62,7 +62,7 @@ func New(p Parts) *Relay {
 	transport.MaxIdleConnsPerHost, transport.MaxResponseHeaderBytes = queue.MaxBatch, maxReplyBytes
 	client := &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	r := &Relay{
-		lane: queue.RelayLane(p.SQS, c), sink: &telemetry.Sink{Log: p.Log, Stack: c.Stack, Now: p.Clock.Now}, receivers: map[string]*receiver{},
+		lane: queue.RelayLane(p.SQS, c), sink: &telemetry.Sink{Log: p.Log, Stack: c.Stack, Now: p.Clock.Now, LogOnly: !c.CustomMetrics()}, receivers: map[string]*receiver{},
 		fetcher: fetcher{
 			issuers: c.File.FetchedIssuers(), client: client, timeout: p.Timeout, clock: p.Clock,
 			store: &store.Store{DB: p.DynamoDB, CountersTable: c.CountersTable, Clock: p.Clock},

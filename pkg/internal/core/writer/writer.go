@@ -1,106 +1,89 @@
-// Package writer takes a like or an unlike: it admits it, queues it, and only then shows it.
-// So Redis never holds the only copy of anything.
+// Package writer takes a like or an unlike. Writer works out which limits and rules apply, and an
+// Intake takes the change in: Direct stores it at once, and package cached queues it and shows it in Redis.
 package writer
 
 import (
-	"cmp"
 	"context"
 	"time"
 
-	"github.com/likes/likes/pkg/internal/backend/cache"
 	"github.com/likes/likes/pkg/internal/backend/queue"
 	"github.com/likes/likes/pkg/internal/clock"
-	"github.com/likes/likes/pkg/internal/core/abuse"
 	"github.com/likes/likes/pkg/internal/core/jobs"
-	"github.com/likes/likes/pkg/internal/core/reader"
 	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/like"
 )
 
+// claimMargin allows for the visitor's last change being dated by a clock that is a little ahead of this one.
 const claimMargin = 100 * time.Millisecond
+
+// Intake applies the limits and the block to writes, and keeps those that pass.
+type Intake interface {
+	// Take returns no error only once the store or the queue holds the change.
+	Take(context.Context, Write) (Result, error)
+	// Charge takes one write from a user's limit, for a request that is no like. If the limit cannot be asked, it lapses.
+	Charge(context.Context, model.UserKey, model.Limit) error
+}
 
 // Writer takes one stack's writes.
 type Writer struct {
-	Reader *reader.Reader
-	Cache  *cache.Cache
+	Intake Intake
 	Clock  clock.Clock
 	Live   queue.Queue
 	Jobs   *jobs.Jobs
 
-	UserRate, AddressRate cache.Rate
-	Rules                 abuse.Engine
-	// EnforceRules blocks on a hit; otherwise the hit is only logged.
-	EnforceRules bool
+	UserRate, AddressRate model.Rate
+	// Watches says that the bot rules are on.
+	Watches bool
 }
 
 // Request is a like or an unlike.
 type Request struct {
-	// Change has the item, the user or visitor, and the reaction. Its Version is when the person tapped, or 0 for now.
+	// Change has the item, the user or visitor, and the reaction. Its version is when the person tapped, or 0 for now.
 	model.Change
 	Author string
 	// Address is the client's, or empty where its limit does not apply.
 	Address string
 	// VisitorsPerAddress, on a visitor's like, is how many different ones the item takes from Address in a day.
 	VisitorsPerAddress int
-	// Unlimited lifts the limits and the rules.
+	// Unlimited lifts the limits and the bot rules.
 	Unlimited bool
 }
 
-// Result is the state that stands. Unless Known, it is only the state that was asked for.
+// Result is what became of a write.
 type Result struct {
-	Known   bool
+	// Change is as it was dated. Unless Known, the rest is unset: the change is kept, and shows once it is stored.
+	Change model.Change
+	Known  bool
+	// Holding is what stands, and Changed whether this write made a difference to the reactions in it.
 	Holding like.Holding
-	Count   model.Count
 	Changed bool
+	Count   model.Count
 }
 
-// Set takes a request. With no error, SQS holds it. Warm, it makes one round trip to Redis before the send and one after.
+// Set takes a request.
 func (w *Writer) Set(ctx context.Context, r Request) (Result, error) {
-	began, redis := w.Clock.Now(), w.Cache.Session()
-	prior, err := w.admit(ctx, redis, r)
-	if err != nil {
-		return Result{}, err
+	write := Write{Change: r.Change, Author: r.Author}
+	if !r.Unlimited {
+		write.Limits = w.limitsOf(r)
+		// Blocking a visitor would be no use, as they can make up another secret.
+		write.Watched = w.Watches && r.Adds() && !model.IsVisitor(r.User)
 	}
-
-	change := changeFor(r, prior.Entry, began)
-	// Even a change that the cache thinks is a repeat is queued: the cache may have lost an earlier one.
-	if err := w.Live.Send(ctx, messageFor(r, change)); err != nil {
-		return Result{}, err
-	}
-
-	if r.Adds() {
-		defer w.watch(ctx, redis, r, abuse.Tap(w.Clock.Now(), r.Ref))()
-	}
-	var shown cache.Shown
-	if prior.Entry.Known {
-		shown = redis.Show(ctx, cache.Write{List: prior.List, Item: prior.Item, Seen: prior.Entry, Change: change.Holding, Began: began})
-	}
-	if !shown.Everywhere {
-		return Result{Holding: change.Holding}, nil
-	}
-	result := Result{Known: true, Holding: shown.Holding, Count: prior.Item.Count(), Changed: shown.Changed}
-	if !prior.Blocked {
-		result.Count = reader.Including(result.Count, result.Holding)
-	}
-	return result, nil
+	return w.Intake.Take(ctx, write)
 }
 
-func changeFor(r Request, prior cache.Entry, now time.Time) model.Change {
-	change := r.At(cmp.Or(r.Version(), like.NextVersion(now, prior.Version())))
-	change.Received, change.Cause = now.UnixMicro(), model.CauseLive
-	// Telling the store when the like began keeps its list in the cache's order, however messages are reordered.
-	if prior.Known && r.Adds() {
-		change.LikedAt = min(cmp.Or(prior.ShownLikedAt(), change.Version()), change.Version())
+func (w *Writer) limitsOf(r Request) Limits {
+	limits := Limits{User: w.limitOf(r.Key().Owner)}
+	if r.Address != "" {
+		limits.Address = model.Limit{Rate: w.AddressRate, Name: model.Digest("writes", r.Address), What: "writes from this address"}
 	}
-	return change
+	if r.VisitorsPerAddress > 0 {
+		limits.Places = model.Places{Name: model.Digest("places", r.Address, r.Type, r.Item), Most: r.VisitorsPerAddress}
+	}
+	return limits
 }
 
-func messageFor(r Request, change model.Change) model.Message {
-	message := model.Message{Changes: []model.Change{change}}
-	if r.Author != "" {
-		message.Namings = []model.Naming{{Ref: r.Ref, Author: r.Author, At: change.Origin(), IfNone: true}}
-	}
-	return message
+func (w *Writer) limitOf(user model.UserKey) model.Limit {
+	return model.Limit{Rate: w.UserRate, Name: string(user), What: "writes from this user"}
 }
 
 // Describe queues the naming of an item's author, its parent, or both. One that is empty is left as it is.
@@ -118,13 +101,11 @@ func (w *Writer) Describe(ctx context.Context, ref model.Ref, author, parent str
 
 // Claim starts the job that makes a visitor's likes a user's, and returns its id. It takes one write from the user's limit.
 func (w *Writer) Claim(ctx context.Context, visitor, user string, unlimited bool) (job string, err error) {
-	if redis := w.Cache.Session(); !unlimited {
-		byUser := redis.TakeFromUser(model.KeyOf(user), w.UserRate)
-		if _ = redis.Run(ctx); byUser.Wait > 0 {
-			return "", byUser.Refusal()
+	if key := model.KeyOf(user); !unlimited {
+		if err := w.Intake.Charge(ctx, key, w.limitOf(key)); err != nil {
+			return "", err
 		}
 	}
-	// The visitor's last change may be dated by a clock that is a little ahead of this one.
 	claim := jobs.ForClaim(w.Clock.NewID(), visitor, user, w.Clock.Now().Add(claimMargin))
 	return claim.ID, w.Jobs.Start(ctx, claim)
 }

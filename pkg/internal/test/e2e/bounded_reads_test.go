@@ -34,7 +34,7 @@ func (s *stack) rowsQueried(run func()) int {
 func TestReceivedCostsAPageAndOneReaderAddsUp(t *testing.T) {
 	t.Parallel()
 	const items, page = 150, 21
-	s := start(t)
+	s := startFull(t)
 	s.Clock.Stop()
 	rows := rowsOf(items, func(id string) (string, string) { return "A", id })
 	for i := range rows {
@@ -76,7 +76,7 @@ func TestIDsThatNobodyLikedKeepLittleInRedis(t *testing.T) {
 	if !testkit.Reference().Redis {
 		t.Skip("the embedded Redis does not know its memory")
 	}
-	s := start(t, with(func(c *config.Config) { c.LikersVisibleTo = config.Anyone }))
+	s := startFull(t, with(func(c *config.Config) { c.LikersVisibleTo = config.Anyone }))
 	must(s.Client("").Feed(ctx, client.Feed{Items: posts(strings.Repeat("long", 60), 100), Likers: 3}))
 	var bytes int64
 	for _, key := range s.Keys() {

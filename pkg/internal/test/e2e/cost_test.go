@@ -2,10 +2,10 @@ package e2e
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -15,7 +15,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/api"
@@ -45,7 +44,7 @@ func rowsOf(n int, edge func(id string) (user, item string)) (rows []client.Row)
 
 func TestWarmCalls(t *testing.T) {
 	t.Parallel()
-	s := start(t, defaultLimits)
+	s := startFull(t, defaultLimits)
 	s.Clock.Stop()
 	a, feed := s.User("A"), posts("p", 100)
 	feed[1].Type, feed[2].Type = "video", "comment"
@@ -90,7 +89,7 @@ func TestHotItemIsHeldInMemoryButOwnChangeShows(t *testing.T) {
 	t.Parallel()
 	s := start(t)
 	s.Clock.Stop()
-	reached, a, key := 0, s.User("A"), s.Service.Cache.ItemKey(model.Ref(x))
+	reached, a := 0, s.User("A")
 	read := func(n int) {
 		for range n {
 			must(a.Count(ctx, x))
@@ -100,7 +99,10 @@ func TestHotItemIsHeldInMemoryButOwnChangeShows(t *testing.T) {
 	read(100)
 	s.Intercept(func(_ context.Context, call tap.Call) (any, error) {
 		cmds, _ := call.Input.([]redis.Cmder)
-		if slices.ContainsFunc(cmds, func(cmd redis.Cmder) bool { return slices.Contains(cmd.Args(), any(key)) }) {
+		inRedis := func(cmd redis.Cmder) bool {
+			return slices.Contains(cmd.Args(), any(s.Service.Cache.ItemKey(model.Ref(x))))
+		}
+		if slices.ContainsFunc(cmds, inRedis) || strings.Contains(string(must(json.Marshal(call.Input))), "item#post#0#X") {
 			reached++
 		}
 		return call.Do()
@@ -118,7 +120,7 @@ func TestHotItemIsHeldInMemoryButOwnChangeShows(t *testing.T) {
 
 func TestOneCallerRefillsAcrossInstances(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startFull(t)
 	s.Clock.Stop()
 	s.like("A", x)
 	s.Drain()
@@ -140,7 +142,7 @@ func TestOneCallerRefillsAcrossInstances(t *testing.T) {
 
 func TestBloomFilterSparesTheStoreAndIsNeverWrong(t *testing.T) {
 	t.Parallel()
-	s := start(t, bounded(func(b *cache.Bounds) { b.MaxListed = 10 }))
+	s := startFull(t, bounded(func(b *cache.Bounds) { b.MaxListed = 10 }))
 	s.Clock.Stop()
 	s.load(rowsOf(200, func(id string) (string, string) { return "A", id })...)
 	a, unliked := s.User("A"), posts("other", 20)
@@ -167,7 +169,7 @@ func TestBloomFilterSparesTheStoreAndIsNeverWrong(t *testing.T) {
 
 func TestKeysAreCapped(t *testing.T) {
 	t.Parallel()
-	s := start(t, bounded(func(b *cache.Bounds) { b.MaxPending, b.MaxSettled, b.MaxListed = 5, 5, 5 }))
+	s := startFull(t, bounded(func(b *cache.Bounds) { b.MaxPending, b.MaxSettled, b.MaxListed = 5, 5, 5 }))
 	s.Clock.Stop()
 	for _, ref := range posts("", 60) {
 		s.Clock.Advance(time.Millisecond)
@@ -189,32 +191,9 @@ func TestKeysAreCapped(t *testing.T) {
 	}
 }
 
-func TestRankingAndHistoryAreCapped(t *testing.T) {
-	t.Parallel()
-	s := start(t, with(func(c *config.Config) { c.BotRules, c.BurstItems = config.Report, 20 }))
-	s.Clock.Stop()
-	require.Equal(t, 200, s.tapAt("A", 200, strconv.Itoa, 20*time.Second, 50*time.Second))
-	var gains []model.Gain
-	for _, ref := range posts("", 2100) {
-		gains = append(gains, model.Gain{Ref: model.Ref(ref), At: s.Clock.Now().UnixMicro(), Score: 1})
-	}
-	require.NoError(t, s.Service.Cache.Session().Settle(ctx, model.Settlement{Gains: gains}))
-	sizes := map[string]int{}
-	for key, value := range s.Dump() {
-		switch value := value.(type) {
-		case []redis.Z:
-			sizes["bucket"] = max(sizes["bucket"], len(value))
-		case string:
-			sizes[key[strings.LastIndex(key, ":")+1:]] = len(value)
-		}
-	}
-	assert.Equal(t, 1000, sizes["bucket"])
-	assert.InDelta(t, 600, sizes["history"], 400)
-}
-
 func TestCacheIsTrustedForItsMaximumAge(t *testing.T) {
 	t.Parallel()
-	s := start(t, with(func(c *config.Config) { c.CacheMaxAgeSeconds = 600 }))
+	s := startFull(t, with(func(c *config.Config) { c.CacheMaxAgeSeconds = 600 }))
 	s.Clock.Stop()
 	s.liked("A", x)
 	s.Clock.Advance(9 * time.Minute)

@@ -25,7 +25,7 @@ import (
 
 func TestRedisDown(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startFull(t)
 	s.down(tap.Redis)
 	a := s.send(s.Token("A", auth.User), "PUT /v1/likes/post?item=X", "")
 	assert.Equal(t, 202, a.Code)
@@ -41,7 +41,7 @@ func TestRedisDown(t *testing.T) {
 
 func TestDynamoDBDown(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startFull(t)
 	s.warm("A", x)
 	s.down(tap.DynamoDB)
 	assert.EqualValues(t, 1, *s.like("A", x).Count)
@@ -54,7 +54,7 @@ func TestDynamoDBDown(t *testing.T) {
 
 func TestHourWithoutDynamoDBDeadLettersNothing(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startQueuing(t)
 	s.like("A", x)
 	message, waited := s.queued()[0], time.Duration(0)
 	s.Intercept(func(_ context.Context, call tap.Call) (any, error) {
@@ -82,7 +82,7 @@ func TestHourWithoutDynamoDBDeadLettersNothing(t *testing.T) {
 
 func TestSQSDown(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startFull(t)
 	s.down(tap.SQS)
 	a := s.send(s.Token("A", auth.User), "PUT /v1/likes/post?item=X", "")
 	s.refuses(a, 503, "send it again")
@@ -131,7 +131,11 @@ func (p *proxy) relay(near net.Conn, address string) {
 }
 
 func TestHangingDependencyCostsFewRequestsAndRecovers(t *testing.T) {
-	for service, during := range map[string]int{tap.Redis: 202, tap.DynamoDB: 202, tap.SQS: 503} {
+	statuses := map[string]map[string]int{
+		config.Full:  {tap.Redis: 202, tap.DynamoDB: 202, tap.SQS: 503},
+		config.Small: {tap.DynamoDB: 202, tap.SQS: 200},
+	}
+	for service, during := range statuses[testkit.Size] {
 		t.Run(service, func(t *testing.T) {
 			at := testkit.Endpoints(t)
 			// A cluster would tell its client to go past the proxy.

@@ -62,7 +62,7 @@ func TestChangeFeedNamesEachChangeAndItsCause(t *testing.T) {
 
 func TestChangeFeedSurvivesACrashAfterTheCommit(t *testing.T) {
 	t.Parallel()
-	s := start(t, changeFeed)
+	s := startQueuing(t, changeFeed)
 	s.like("A", x)
 	s.around(operation("TransactWriteItems"), func() { s.down(tap.SQS) })
 	require.Empty(t, s.events())
@@ -81,7 +81,7 @@ func TestChangeFeedSurvivesACrashAfterTheCommit(t *testing.T) {
 
 func TestOnlyTheFirstStoredLikeIsFirst(t *testing.T) {
 	t.Parallel()
-	s := start(t, changeFeed)
+	s := startQueuing(t, changeFeed)
 	var firsts []any
 	for _, batch := range []string{"-", "+-", "+", "-", "+"} {
 		for _, change := range batch {

@@ -125,7 +125,7 @@ func (s *stack) holdsFormat1() {
 
 func TestEveryStoredFormatOpensWhole(t *testing.T) {
 	t.Parallel()
-	today := start(t, everyKind)
+	today := startQueuing(t, everyKind)
 	releases := map[string][]byte{"today": must(json.MarshalIndent(leaveBehind(today, today.storeFormat2, today.queueFormat2), "", " "))}
 	if *writeFormat != "" {
 		require.NoError(t, os.WriteFile("testdata/"+*writeFormat, releases["today"], 0o600))
@@ -140,7 +140,7 @@ func TestEveryStoredFormatOpensWhole(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var left stored
 			require.NoError(t, json.Unmarshal(data, &left))
-			s := start(t, everyKind)
+			s := startQueuing(t, everyKind)
 			for table, rows := range map[string][]json.RawMessage{s.Config.EdgesTable: left.Edges, s.Config.CountersTable: left.Counters} {
 				for _, row := range rows {
 					s.Put(table, must(attributevalue.UnmarshalMapJSON(row)))
@@ -151,7 +151,7 @@ func TestEveryStoredFormatOpensWhole(t *testing.T) {
 			}
 			holds[name](s)
 
-			imported := start(t, everyKind)
+			imported := startQueuing(t, everyKind)
 			imported.load(left.Export...)
 			holds[name](imported)
 		})
@@ -161,7 +161,7 @@ func TestEveryStoredFormatOpensWhole(t *testing.T) {
 // The first release refuses any later format, so a deploy in progress or a rollback would strand it.
 func TestWhatNeedsNothingNewIsWrittenAsFormat1(t *testing.T) {
 	t.Parallel()
-	s := start(t, everyKind)
+	s := startQueuing(t, everyKind)
 	left := leaveBehind(s, s.storeFormat1, s.queueFormat1)
 	for _, row := range slices.Concat(left.Edges, left.Counters) {
 		assert.Contains(t, string(row), `"v":{"N":"1"}`)
@@ -173,7 +173,7 @@ func TestWhatNeedsNothingNewIsWrittenAsFormat1(t *testing.T) {
 
 func TestRowOfALaterFormatIsLeftAlone(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startQueuing(t)
 	s.like("A", x)
 	s.Drain()
 	row := s.Rows(s.Config.EdgesTable)[0]

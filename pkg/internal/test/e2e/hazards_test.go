@@ -31,7 +31,7 @@ func (s *stack) shows(user string, ref client.Ref, liked bool, count int64) {
 
 func TestUnlikeAfterAFlushIsQueuedThoughNothingSeemsToChange(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startFull(t)
 	s.like("A", x)
 	s.Flush()
 	assert.False(t, *s.unlike("A", x).Changed)
@@ -42,7 +42,7 @@ func TestLikeFunctionDiesAtEachStep(t *testing.T) {
 	t.Parallel()
 	for survives, finished := 0, false; !finished; survives++ {
 		require.Less(t, survives, 50, "the like never finishes")
-		s, calls := start(t), 0
+		s, calls := startFull(t), 0
 		s.Intercept(func(_ context.Context, call tap.Call) (any, error) {
 			if calls++; calls > survives {
 				return nil, errDown
@@ -80,7 +80,7 @@ func TestFillDoesNotWriteItsOlderView(t *testing.T) {
 	for name, read := range map[string]func(*stack){"item": func(s *stack) { s.count(x) }, "user": func(s *stack) { s.likes("A") }} {
 		for _, flushed := range []bool{false, true} {
 			t.Run(fmt.Sprint(name, " flushed ", flushed), func(t *testing.T) {
-				s := start(t)
+				s := startQueuing(t)
 				s.like("A", x)
 				queued := s.queued()
 				s.Flush()
@@ -98,7 +98,7 @@ func TestFillDoesNotWriteItsOlderView(t *testing.T) {
 
 func TestAnyOneKeyIsEvicted(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startFull(t)
 	s.like("A", x)
 	s.like("A", y)
 	s.like("B", x)
@@ -115,7 +115,7 @@ func TestAnyOneKeyIsEvicted(t *testing.T) {
 
 func TestSettleOvertakesItsWrite(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startFull(t)
 	s.warm("A", x)
 	s.around(operation("SendMessage"), s.Drain)
 	assert.Equal(t, client.Result{Item: "X", Liked: true, Reaction: "like", Held: "like", Count: new(int64(1)), Score: new(int64(1)), Changed: new(true)}, s.like("A", x))
@@ -124,7 +124,7 @@ func TestSettleOvertakesItsWrite(t *testing.T) {
 
 func TestWriteThatOutlivesItsSettledEntryAddsNothing(t *testing.T) {
 	t.Parallel()
-	s := start(t, bounded(func(b *cache.Bounds) { b.MaxSettled = 1 }))
+	s := startFull(t, bounded(func(b *cache.Bounds) { b.MaxSettled = 1 }))
 	s.warm("A", x)
 	s.around(operation("SendMessage"), func() {
 		s.Drain()
@@ -140,7 +140,7 @@ func TestWriteThatOutlivesItsSettledEntryAddsNothing(t *testing.T) {
 
 func TestSettlesArriveInTheWrongOrder(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startQueuing(t)
 	s.like("A", x)
 	first := s.queued()
 	s.unlike("A", x)
@@ -152,7 +152,7 @@ func TestSettlesArriveInTheWrongOrder(t *testing.T) {
 func TestConsumerDiesAfterItsCommit(t *testing.T) {
 	t.Parallel()
 	for _, settled := range []bool{false, true} {
-		s := start(t)
+		s := startQueuing(t)
 		s.like("A", x)
 		queued := s.queued()
 		if !settled {
@@ -168,7 +168,7 @@ func TestConsumerDiesAfterItsCommit(t *testing.T) {
 
 func TestTwoConsumersShareAnItemOrAUser(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startQueuing(t)
 	s.like("A", x)
 	first := s.queued()
 	s.like("B", x)
@@ -183,7 +183,7 @@ func TestTwoConsumersShareAnItemOrAUser(t *testing.T) {
 
 func TestUnreadableMessageDiesAlone(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startQueuing(t)
 	s.like("A", x)
 	s.like("B", x)
 	good := s.queued()
@@ -253,7 +253,7 @@ func TestLaggingIndexIsNotCachedForLong(t *testing.T) {
 
 func TestEveryKeyExpiresAndHoldsNoID(t *testing.T) {
 	t.Parallel()
-	s := start(t, defaultLimits)
+	s := startFull(t, defaultLimits)
 	must(s.User("some{one}").Like(ctx, post("some{thing}")))
 	s.like("B", x, client.WithAuthor("some{one}"))
 	s.Drain()
@@ -270,7 +270,7 @@ func TestEveryKeyExpiresAndHoldsNoID(t *testing.T) {
 // Two releases share Redis during a deploy.
 func TestOnlyTheRankingKeepsTheFirstReleasesKeys(t *testing.T) {
 	t.Parallel()
-	s := start(t, defaultLimits)
+	s := startFull(t, defaultLimits)
 	bucket := fmt.Sprintf("%s:1:top:{post}:week:%d", s.Config.Stack, time.Now().Add(-48*time.Hour).Unix()/(6*3600))
 	require.NoError(t, s.Node.ZAdd(ctx, bucket, redis.Z{Member: "X", Score: 7}).Err())
 	must(s.User("A").Like(ctx, x))
@@ -289,7 +289,7 @@ func TestFillIsThrownAwayIfItsHashWasLostAndMadeAgain(t *testing.T) {
 		"list": func(c *client.Client) error { _, err := c.As("A").Likes(ctx, "post", client.Page{}); return err },
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := start(t)
+			s := startFull(t)
 			s.like("A", x)
 			queued := s.queued()
 			s.Flush()

@@ -36,7 +36,7 @@ func TestThrottledRowFailsOnlyItsOwnLikes(t *testing.T) {
 		"an unnamed row": {"likersKey", "post#0#X", func(int) error { return &types.ProvisionedThroughputExceededException{} }},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := start(t)
+			s := startQueuing(t)
 			s.like("A", y)
 			s.like("hot", x)
 			for i := range 40 {

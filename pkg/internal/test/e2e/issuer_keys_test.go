@@ -160,6 +160,9 @@ func TestIssuerWithNoKeysFailsTheDeployAndOnlyItsOwnTokens(t *testing.T) {
 func TestKeysOutliveEitherStore(t *testing.T) {
 	l := startLogin(t)
 	for _, service := range []string{tap.Redis, "", tap.DynamoDB} {
+		if service == tap.DynamoDB && !l.hasRedis() {
+			break
+		}
 		l.down(service)
 		assert.Equal(t, "ada", must(l.coldInstance().Verify(ctx, l.tokenBy(l.key))).User, "without %q", service)
 	}

@@ -112,7 +112,7 @@ func TestOldLikesCannotBringBackWhatIsGone(t *testing.T) {
 		"delete": func(s *stack) { must(s.Admin.DeleteItem(ctx, x)) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := start(t)
+			s := startQueuing(t)
 			s.Clock.Stop()
 			s.like("A", x, client.WithAuthor("A"), client.At(s.Clock.Now().Add(4*time.Second)))
 			late := s.queued()

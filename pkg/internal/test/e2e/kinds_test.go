@@ -25,7 +25,7 @@ func postsAre(settings string) testkit.Option { return withFile("types: {post: {
 func (s *stack) redeploy(option testkit.Option) {
 	option(&s.Parts)
 	s.Service = must(service.New(s.Parts))
-	s.Handler = s.heldToSpec(dev.Handler(s.Service, s.Signer))
+	s.Handler = s.heldToSpec(testkit.AsRouted(dev.Handler(s.Service, s.Signer)))
 }
 
 func asVisitor(secret string) func(*http.Request) {

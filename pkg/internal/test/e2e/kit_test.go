@@ -8,6 +8,7 @@ import (
 	"iter"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -49,6 +50,32 @@ func start(t *testing.T, options ...testkit.Option) *stack {
 	t.Helper()
 	return hold(t, testkit.New(t, options...))
 }
+
+// startIn is start for a test of what only one size does.
+func startIn(size string, t *testing.T, options ...testkit.Option) *stack {
+	t.Helper()
+	if testkit.Size != size {
+		t.Skipf("it is for the %s size", size)
+	}
+	return start(t, options...)
+}
+
+func startFull(t *testing.T, options ...testkit.Option) *stack {
+	return startIn(config.Full, t, options...)
+}
+func startSmall(t *testing.T, options ...testkit.Option) *stack {
+	return startIn(config.Small, t, options...)
+}
+
+// startQueuing is start for a test of queued writes, which a small stack has only for items that are contended.
+func startQueuing(t *testing.T, options ...testkit.Option) *stack {
+	t.Helper()
+	s := start(t, options...)
+	s.Contend()
+	return s
+}
+
+func (s *stack) hasRedis() bool { return s.Service.Cache != nil }
 
 func hold(t *testing.T, inner *testkit.Stack) *stack {
 	s := &stack{Stack: inner, t: t}
@@ -155,10 +182,10 @@ func operation(name string) func(tap.Call) bool {
 	return func(call tap.Call) bool { return call.Operation == name }
 }
 
-// down fails every call to a service.
-func (s *stack) down(service string) {
+// down fails every call to some services.
+func (s *stack) down(services ...string) {
 	s.Intercept(func(_ context.Context, call tap.Call) (any, error) {
-		if call.Service == service {
+		if slices.Contains(services, call.Service) {
 			return nil, errDown
 		}
 		return call.Do()

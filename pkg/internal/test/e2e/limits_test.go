@@ -38,7 +38,8 @@ func TestUserLimit(t *testing.T) {
 		s.Clock.Stop()
 		a := s.Token("A", auth.User)
 		together(25, func(i int) { s.send(a, fmt.Sprint("PUT /v1/likes/post?item=", i), "") })
-		assert.Len(t, s.queued(), burst)
+		s.Drain()
+		assert.Len(t, s.likes("A"), burst)
 
 		over := s.send(s.Token("", auth.Backend), "DELETE /v1/likes/post?item=X&user=A", "")
 		s.refuses(over, 429, "from this user")
@@ -93,12 +94,13 @@ func TestAddressLimit(t *testing.T) {
 
 func (s *stack) blocks() []client.Block { return must(s.Admin.Blocks(ctx, client.Page{})).Users }
 
-// tapAt likes n items with the gaps given in turn, and returns how many likes were taken.
+// tapAt likes n items with the gaps given in turn, and returns how many likes were taken. Each is stored before the next.
 func (s *stack) tapAt(user string, n int, item func(int) string, gaps ...time.Duration) (taken int) {
 	c := s.User(user)
 	for i := range n {
 		if _, err := c.Like(ctx, post(item(i))); err == nil {
 			taken++
+			s.Deliver(s.queued()...)
 		}
 		s.Clock.Advance(gaps[i%len(gaps)])
 	}
@@ -147,6 +149,7 @@ func TestObeyingRetryAfterTripsNoRule(t *testing.T) {
 			i++
 		}
 	}
+	s.Drain()
 	assert.Empty(t, s.blocks())
 }
 
@@ -173,8 +176,12 @@ func TestLimitOnReadsOfUnlikedIDs(t *testing.T) {
 		assert.Equal(t, 200, read("192.0.2.1", "", prefix).Code, "liked ids cost nothing")
 	}
 	calls := s.Calls(func() { s.refuses(read("192.0.2.1", "", "more"), 429, "ids that nobody has liked") })
-	assert.Zero(t, calls[tap.DynamoDB])
-	assert.Equal(t, 200, read("192.0.2.1", "", "made-up").Code, "cached ids cost nothing")
+	if s.hasRedis() {
+		assert.Zero(t, calls[tap.DynamoDB])
+		assert.Equal(t, 200, read("192.0.2.1", "", "made-up").Code, "cached ids cost nothing")
+	} else {
+		assert.Equal(t, 1, calls[tap.DynamoDB], "only the limit is read")
+	}
 	assert.Equal(t, 200, read("192.0.2.1", s.Admin.Token, "backend").Code)
 	assert.Equal(t, 200, read("192.0.2.2", "", "other").Code)
 	s.Clock.Advance(15 * time.Second)

@@ -37,7 +37,7 @@ func (s *stack) metric(name string) (values []float64, sum float64) {
 func TestRequestsUnderLoadShareALineAndTheMetricsStayTrue(t *testing.T) {
 	t.Parallel()
 	const requests = 300
-	s := start(t)
+	s := startFull(t)
 	s.Clock.Stop()
 	trips := s.Calls(func() {
 		for i := range requests / 2 {

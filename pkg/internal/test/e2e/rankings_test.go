@@ -69,7 +69,7 @@ func TestRankingFollowsEveryRiseAndFall(t *testing.T) {
 
 func TestSettleFromBeforeAFlushDoesNotKeepAnItemUnderItsFormerParent(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startQueuing(t)
 	s.Clock.Stop()
 	s.setParent("P", x, y)
 	s.Drain()

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -44,6 +45,7 @@ func (s *stack) likeXAndY() {
 	for _, user := range []string{"A", "B", "C"} {
 		s.like(user, x)
 		s.like(user, y)
+		s.likes(user)
 	}
 	s.Drain()
 	s.Clock.Advance(15 * time.Second)
@@ -54,9 +56,13 @@ func TestCorruptCountersAreNamedAndMendedUnderLoad(t *testing.T) {
 	s := start(t)
 	s.likeXAndY()
 	s.CorruptStored(x, 40)
-	s.CorruptCached(y, 50)
+	wrong := []string{"store X"}
+	if s.hasRedis() {
+		s.CorruptCached(y, 50)
+		wrong = append(wrong, "cache Y")
+	}
 	for range 2 {
-		assert.ElementsMatch(t, []string{"store X", "cache Y"}, named(must(s.Admin.Verify(ctx, nil))), "verifying changes nothing")
+		assert.ElementsMatch(t, wrong, named(must(s.Admin.Verify(ctx, nil))), "verifying changes nothing")
 	}
 
 	var mended atomic.Bool
@@ -96,6 +102,9 @@ func TestReconcileMendsEachKindOfDamage(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := start(t)
+			if strings.HasPrefix(name, "a cached") && !s.hasRedis() {
+				t.Skip("a small stack has no cache")
+			}
 			s.likeXAndY()
 			c.damage(s)
 			assert.Subset(t, named(must(s.Service.Reconciler.RunToEnd(asReconcile, true))), c.named, "a report changes nothing")
@@ -107,7 +116,7 @@ func TestReconcileMendsEachKindOfDamage(t *testing.T) {
 
 func TestReconcileSettlesWhatTheStoreHoldsAndLeavesWhatIsQueued(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startFull(t)
 	s.Clock.Stop()
 	s.like("A", x)
 	s.down(tap.Redis)
@@ -121,7 +130,7 @@ func TestReconcileSettlesWhatTheStoreHoldsAndLeavesWhatIsQueued(t *testing.T) {
 
 func TestPassMendsTheTotalOfAnAuthorWhoseLastItemLeftUnsettled(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startFull(t)
 	s.Clock.Stop()
 	s.like("A", x, client.WithAuthor("W"))
 	s.Drain()
@@ -174,7 +183,7 @@ func TestLikeThatMovesInTheIndexEndsItsShardsStillness(t *testing.T) {
 
 func TestRepairYieldsToALikeThatSlipsIn(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startQueuing(t)
 	s.likeXAndY()
 	s.CorruptStored(x, 40)
 	s.like("D", x)
@@ -233,7 +242,7 @@ func TestRunStopsBeforeItsDeadline(t *testing.T) {
 
 func TestSampleFeedsTheDriftMetric(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startFull(t)
 	s.likeXAndY()
 	s.CorruptCached(y, 50)
 	assert.Equal(t, []string{"cache Y"}, named(must(s.Service.Reconciler.Handle(asReconcile, reconcile.Event{Mode: reconcile.Sample}))))

@@ -3,7 +3,6 @@ package e2e
 import (
 	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -11,16 +10,15 @@ import (
 	"github.com/likes/likes/pkg/internal/test/testkit"
 )
 
-// TestMain fails a whole run if a role allows a call that none of the tests made.
+// TestMain runs every test in each size. It fails a whole run if a role of that size allows a call that none of the tests made.
 func TestMain(m *testing.M) {
-	testkit.Main(m)
-	if flag.Lookup("test.run").Value.String()+flag.Lookup("test.skip").Value.String()+flag.Lookup("test.list").Value.String() != "" {
-		return
-	}
-	if unused := slices.DeleteFunc(testkit.UnusedGrants(), neededUnseen); len(unused) > 0 {
-		fmt.Println("FAIL: template.yaml grants what no function did:", unused)
-		os.Exit(1)
-	}
+	testkit.MainInEachSize(m, func() error {
+		partial := flag.Lookup("test.run").Value.String()+flag.Lookup("test.skip").Value.String()+flag.Lookup("test.list").Value.String() != ""
+		if unused := slices.DeleteFunc(testkit.UnusedGrants(testkit.Size), neededUnseen); !partial && len(unused) > 0 {
+			return fmt.Errorf("template.yaml grants what no function did: %v", unused)
+		}
+		return nil
+	})
 }
 
 // neededUnseen covers the calls with which Lambda reads a function's own queues, and the relay's read of

@@ -21,7 +21,7 @@ func (s *stack) betweenCommitAndSettle(between func()) {
 
 func TestFillThatMeetsAnUnsettledCommitCountsItOnce(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startFull(t)
 	s.Clock.Stop()
 	s.count(x)
 	s.Clock.Advance(50 * time.Second)
@@ -35,7 +35,7 @@ func TestFillThatMeetsAnUnsettledCommitCountsItOnce(t *testing.T) {
 
 func TestFirstLikeCountsOnceWhileDynamoDBIsSlow(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startFull(t)
 	committed, answered, stored := make(chan struct{}), make(chan struct{}), make(chan struct{})
 	s.Intercept(func(_ context.Context, call tap.Call) (any, error) {
 		output, err := call.Do()
@@ -58,7 +58,7 @@ func TestFirstLikeCountsOnceWhileDynamoDBIsSlow(t *testing.T) {
 
 func TestCommitsThatSettleOutOfOrderCountEachUserOnce(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startFull(t)
 	var messages []queue.Delivery
 	for _, user := range []string{"A", "B", "C"} {
 		s.like(user, x)
@@ -93,7 +93,7 @@ func TestLikeThatRepeatsAnUnsettledImportCountsOnce(t *testing.T) {
 
 func TestLikerNeverSeesZero(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startFull(t)
 	s.like("A", x)
 	s.Evict(s.Service.Cache.ItemKey(model.Ref(x)))
 	assert.EqualValues(t, 1, must(s.User("A").Count(ctx, x)).Count)
@@ -101,7 +101,7 @@ func TestLikerNeverSeesZero(t *testing.T) {
 
 func TestSlowUnlikeDoesNotBringItsLikeBack(t *testing.T) {
 	t.Parallel()
-	s := start(t)
+	s := startFull(t)
 	s.like("A", x)
 	s.Drain()
 	s.around(operation("SendMessage"), func() {

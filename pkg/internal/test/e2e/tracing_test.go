@@ -25,7 +25,7 @@ func TestTraceCoversEachStoreAndCrossesTheQueue(t *testing.T) {
 	require.NoError(t, xray.Configure(xray.Config{DaemonAddr: daemon.LocalAddr().String()}))
 
 	const trace = "1-65f00000-0123456789abcdef01234567"
-	s, carried := start(t), ""
+	s, carried := startQueuing(t), ""
 	s.Intercept(func(_ context.Context, call tap.Call) (any, error) {
 		if in, ok := call.Input.(*sqs.SendMessageInput); ok {
 			carried = *in.MessageSystemAttributes["AWSTraceHeader"].StringValue
@@ -39,7 +39,7 @@ func TestTraceCoversEachStoreAndCrossesTheQueue(t *testing.T) {
 	assert.Contains(t, carried, trace)
 
 	require.NoError(t, daemon.SetDeadline(time.Now().Add(30*time.Second)))
-	for seen, packet := map[string]bool{}, make([]byte, 64<<10); !seen[tap.Redis] || !seen[tap.SQS] || !seen[tap.DynamoDB]; {
+	for seen, packet := map[string]bool{}, make([]byte, 64<<10); s.hasRedis() && !seen[tap.Redis] || !seen[tap.SQS] || !seen[tap.DynamoDB]; {
 		n, _, err := daemon.ReadFrom(packet)
 		require.NoError(t, err, "only %v were traced", seen)
 		var segment struct {

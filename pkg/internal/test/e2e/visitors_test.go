@@ -68,14 +68,14 @@ func TestAnAddressHasSoManyVisitorsOnAnItemADay(t *testing.T) {
 	assert.Equal(t, 200, send(4, likeX, home))
 	s.Drain()
 
-	s.down(tap.Redis)
+	s.down(tap.Redis, tap.DynamoDB)
 	assert.Equal(t, 503, send(5, likeX, "192.0.2.2:1"))
 	assert.Empty(t, s.queued())
 }
 
 func TestClaimMakesAVisitorsLikesTheUsers(t *testing.T) {
 	t.Parallel()
-	s := start(t, takesVisitors)
+	s := startQueuing(t, takesVisitors)
 	v, a, then := s.visitor(secret), s.User("A"), time.Now().Add(-time.Hour).Truncate(time.Second).UTC()
 	for _, ref := range []client.Ref{x, y, z} {
 		must(v.Like(ctx, ref, client.At(then)))
@@ -114,7 +114,7 @@ func TestVisitorsTieEndsAlikeBeforeAndAfterTheClaim(t *testing.T) {
 	t.Parallel()
 	type write func(*client.Client, context.Context, client.Ref, ...client.WriteOption) (client.Result, error)
 	add, remove := (*client.Client).Like, (*client.Client).Unlike
-	s := start(t, withFile("types: {post: {visitors: true}, video: {visitors: true, several: true}}"))
+	s := startQueuing(t, withFile("types: {post: {visitors: true}, video: {visitors: true, several: true}}"))
 	then := client.At(time.Now().Add(-time.Hour))
 	like, love := client.WithReaction("like"), client.WithReaction("love")
 	for i, tie := range []struct {

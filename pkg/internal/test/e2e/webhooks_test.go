@@ -196,6 +196,7 @@ func TestChangedSecretIsUsedWithinAMinuteAndABadOneIsNot(t *testing.T) {
 func TestNoEventIsLostWhileSQSFails(t *testing.T) {
 	site := testkit.NewReceiver(t)
 	s, r := startWithRelay(t, webhooksAt(site))
+	s.Contend()
 	s.like("A", x)
 	s.down(tap.SQS)
 	s.Deliver(s.queued()...)

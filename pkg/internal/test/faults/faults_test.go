@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/test/testkit"
 )
 
@@ -26,7 +27,7 @@ var (
 
 const roundOperations = 100
 
-func TestMain(m *testing.M) { testkit.Main(m) }
+func TestMain(m *testing.M) { testkit.MainInEachSize(m, func() error { return nil }) }
 
 func TestGuaranteesHoldUnderFaults(t *testing.T) {
 	var mu sync.Mutex
@@ -43,7 +44,7 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 					w.checkEvents()
 				}
 				if len(w.failures) > 0 {
-					t.Errorf("%s\nreplay with: go test ./pkg/internal/test/faults -seed %d -seeds 1 -operations %d", w.report(*history), seed, *operations)
+					t.Errorf("%s\nreplay with: LIKES_TEST_SIZE=%s go test ./pkg/internal/test/faults -seed %d -seeds 1 -operations %d", w.report(*history), testkit.Size, seed, *operations)
 				}
 				mu.Lock()
 				defer mu.Unlock()
@@ -59,12 +60,16 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 	if *seeds < 8 {
 		return
 	}
-	for _, name := range []string{
+	reached := []string{
 		"message duplicated", "message delayed", "crash before a call", "crash after a call", "reply lost", "call made twice",
-		"Redis flushed", "key evicted", "failover", "transaction conflict", "throttle", "unprocessed keys", "stale index",
+		"transaction conflict", "throttle", "unprocessed keys", "stale index",
 		"jobs: block", "jobs: unblock", "jobs: erase", "jobs: delete", "checks of an own change", "checks of a count with one right answer",
 		"writes over a limit", "writes of a blocked user", "change events", "checks of a claim", "checks of a ranking", "writes of one reaction among several",
-	} {
+	}
+	if testkit.Size == config.Full {
+		reached = append(reached, "Redis flushed", "key evicted", "failover")
+	}
+	for _, name := range reached {
 		assert.Positive(t, stats[name], "these seeds never reach: %s", name)
 	}
 }
@@ -104,18 +109,18 @@ func (w *world) runRound(weather weather) {
 	case weather != storm:
 		w.checkReads("at once")
 	case w.chance(0.5):
-		w.now = w.now.Add(w.observer.Cache.MaxAge + 2*maxSkew)
+		w.now = w.now.Add(w.bounds.MaxAge + 2*maxSkew)
 		w.checkReads("after the maximum age")
 	default:
 		if w.truth.fencedSince(w.round.began) {
 			// A dropped change leaves nothing in the store for reconcile to settle it by. It expires.
-			w.now = w.now.Add(w.observer.Cache.PendingLife + 2*maxSkew)
+			w.now = w.now.Add(w.bounds.PendingLife + 2*maxSkew)
 		}
 		_, err := w.observer.Reconciler.RunToEnd(context.Background(), false)
 		w.expect("reconcile", "its error", err, nil, nil)
 		w.rankingMayLag = false
 		w.checkReads("after reconcile")
 		// What reconcile had no cause to look at has aged out before the next round counts on the cache.
-		w.now = w.now.Add(w.observer.Cache.MaxAge + 2*maxSkew)
+		w.now = w.now.Add(w.bounds.MaxAge + 2*maxSkew)
 	}
 }

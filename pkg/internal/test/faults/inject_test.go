@@ -81,6 +81,9 @@ func (w *world) intercept(ctx context.Context, call tap.Call) (output any, err e
 	} else {
 		w.logf("%s", where)
 		output, err = w.degrade(call, where)
+		if tx, is := call.Input.(*dynamodb.TransactWriteItemsInput); is && err == nil {
+			w.storedByItsRequest(a, tx.TransactItems)
+		}
 	}
 	if slices.ContainsFunc(cmds, unknownScript) {
 		return output, err
@@ -126,7 +129,7 @@ func (w *world) degrade(call tap.Call, where string) (any, error) {
 		}
 	case *dynamodb.UpdateItemInput:
 		// Under so many conflicts every item would soon have all its shards, and stay that way.
-		if decodeAs[map[string]int](w, in.ExpressionAttributeValues)[":n"] > w.maxShards {
+		if decodeAs[map[string]int64](w, in.ExpressionAttributeValues)[":n"] > int64(w.maxShards) {
 			return nil, &types.ProvisionedThroughputExceededException{}
 		}
 	case *dynamodb.BatchGetItemInput:
@@ -209,11 +212,11 @@ func (w *world) perform(call tap.Call) (any, error) {
 }
 
 // limitKey matches the keys of rate limits. They soon expire by the real clock, so drawing among them would not replay.
-var limitKey = regexp.MustCompile(`:limit$|:(address|unliked):`)
+var limitKey = regexp.MustCompile(`:limit:|:wait$`)
 
 // disturbRedis loses some of Redis, between two calls.
 func (w *world) disturbRedis() {
-	if w.weather == calm {
+	if w.weather == calm || w.observer.Cache == nil {
 		return
 	}
 	switch {

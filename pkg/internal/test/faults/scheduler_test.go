@@ -21,8 +21,9 @@ type actor struct {
 	// A dead actor runs to its end, but none of its calls is made and nobody hears its answer.
 	dead   bool
 	resume chan struct{}
-	// sent is the changes that it queued.
-	sent []model.Change
+	// sent is the changes that it queued or stored, and asked is its request, until that is stored.
+	sent  []model.Change
+	asked *model.Message
 }
 
 type actorKey struct{}

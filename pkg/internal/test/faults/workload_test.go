@@ -84,9 +84,10 @@ func (w *world) write(e edgeID) {
 		tapped = w.now.Add(3*time.Second - w.upTo(12*time.Second)).Truncate(time.Second)
 		options = append(options, client.At(tapped))
 	}
-	namesAuthor := reaction != "" && e.user != visitor && w.chance(0.1)
-	if namesAuthor {
-		options = append(options, client.WithAuthor(pick(w.scheduler, w.users)))
+	var author string
+	if reaction != "" && e.user != visitor && w.chance(0.1) {
+		author = pick(w.scheduler, w.users)
+		options = append(options, client.WithAuthor(author))
 	}
 	removes := reaction == ""
 	if removes && w.several[e.ref.Type] && w.chance(0.7) {
@@ -97,7 +98,7 @@ func (w *world) write(e edgeID) {
 	}
 	w.request(fmt.Sprintf("%s sets %s to %q (removes: %t)", e.user, e.ref.Item, reaction, removes), func(ctx context.Context, a *actor, at instance) error {
 		began, c := w.now, w.clientOf(e.user, at)
-		if namesAuthor {
+		if a.asked = w.requestOf(e, reaction, removes, tapped, author, at); author != "" {
 			c = at.admin.As(e.user)
 		}
 		send := c.Unlike
@@ -109,6 +110,8 @@ func (w *world) write(e edgeID) {
 			return err
 		}
 		w.stats["acknowledged writes"]++
+		// A write that changes no row has no transaction.
+		w.storedByItsRequest(a, nil)
 		if reaction != "" && w.several[e.ref.Type] {
 			w.stats["writes of one reaction among several"]++
 		}

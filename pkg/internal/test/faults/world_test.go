@@ -43,6 +43,7 @@ type world struct {
 	// tinyCaps lowers the caps on pending and settled entries, past which G4 promises less.
 	tinyCaps  bool
 	maxShards int
+	bounds    cache.Bounds
 
 	weather      weather
 	queued       []*message
@@ -114,6 +115,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 	if w.tinyCaps {
 		bounds.MaxPending, bounds.MaxSettled = 2, 2
 	}
+	w.bounds = bounds
 	start := func(skew time.Duration, hotReads int) instance {
 		parts := tap.Into(w.stores.Parts(nil), w.intercept)
 		parts.Clock, parts.Bounds, parts.Config.HotReadsPerSecond = skewedClock{s, skew}, bounds, hotReads

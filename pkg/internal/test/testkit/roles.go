@@ -24,12 +24,13 @@ import (
 // No emulator checks permissions, so a Stack holds each call of a function to that function's role in template.yaml.
 
 // Grant lets a function, such as like, take an action on a resource, such as Edges/index/recent or LiveQueue.
-type Grant struct{ Function, Action, Resource string }
+// Keys, if set, has the patterns of the only partition keys that it may touch, with spaces between them.
+type Grant struct{ Function, Action, Resource, Keys string }
 
 var (
 	startDir = Must(os.Getwd())
-	granted  = sync.OnceValue(readGrants)
-	used     sync.Map
+	granted  = map[string][]Grant{config.Full: readGrants("IsFull", "IsSmall"), config.Small: readGrants("IsSmall", "IsFull")}
+	used     = map[string]*sync.Map{config.Full: {}, config.Small: {}}
 )
 
 type functionKey struct{}
@@ -39,8 +40,8 @@ func AsFunction(ctx context.Context, function string) context.Context {
 	return context.WithValue(ctx, functionKey{}, function)
 }
 
-// asRouted marks each request as that of the function to which the gateway would send it.
-func asRouted(next http.Handler) http.Handler {
+// AsRouted marks each request as that of the function to which the gateway would send it.
+func AsRouted(next http.Handler) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", next)
 	for _, route := range api.Routes {
@@ -52,18 +53,29 @@ func asRouted(next http.Handler) http.Handler {
 }
 
 func (s *Stack) holdToRole(ctx context.Context, call tap.Call) {
-	if function, marked := ctx.Value(functionKey{}).(string); marked && call.Service != tap.Redis {
-		for _, grant := range needs(s.Config, function, call) {
-			if _, seen := used.LoadOrStore(grant, true); !seen && !slices.Contains(granted(), grant) {
-				s.t.Errorf("template.yaml does not grant %v", grant)
-			}
+	function, marked := ctx.Value(functionKey{}).(string)
+	if !marked || call.Service == tap.Redis {
+		return
+	}
+	size := s.Service.Config.Size
+	for _, need := range needs(s.Config, function, call) {
+		if i := slices.IndexFunc(granted[size], need.within); i >= 0 {
+			used[size].Store(granted[size][i], true)
+		} else {
+			s.t.Errorf("template.yaml does not grant a %s stack %v", size, need)
 		}
 	}
 }
 
-// UnusedGrants lists what the roles allow and no function has done in this process.
-func UnusedGrants() []Grant {
-	return slices.DeleteFunc(slices.Clone(granted()), func(g Grant) bool { _, is := used.Load(g); return is })
+// within reports whether a grant allows a call, whose Keys has the one key that it touches.
+func (need Grant) within(g Grant) bool {
+	matches := func(pattern string) bool { return strings.HasPrefix(need.Keys, strings.TrimSuffix(pattern, "*")) }
+	return need.Function == g.Function && need.Action == g.Action && need.Resource == g.Resource && slices.ContainsFunc(strings.Split(g.Keys, " "), matches)
+}
+
+// UnusedGrants lists what the roles of a size allow and no function has done in this process.
+func UnusedGrants(size string) []Grant {
+	return slices.DeleteFunc(slices.Clone(granted[size]), func(g Grant) bool { _, is := used[size].Load(g); return is })
 }
 
 func needs(c config.Config, function string, call tap.Call) (grants []Grant) {
@@ -73,14 +85,21 @@ func needs(c config.Config, function string, call tap.Call) (grants []Grant) {
 	}
 	// SQS's batches need the action of their single form.
 	operation := strings.TrimSuffix(call.Operation, "Batch")
-	need := func(name, index *string) {
+	need := func(name, index *string, rows ...Row) {
 		resource := strings.TrimSuffix(names[*name]+"/index/"+aws.ToString(index), "/index/")
-		grants = append(grants, Grant{function, strings.ToLower(call.Service) + ":" + operation, resource})
+		grant := Grant{Function: function, Action: strings.ToLower(call.Service) + ":" + operation, Resource: resource}
+		if len(rows) == 0 {
+			grants = append(grants, grant)
+		}
+		for _, row := range rows {
+			grant.Keys = Text(row, "pk")
+			grants = append(grants, grant)
+		}
 	}
 	switch in := call.Input.(type) {
 	case *dynamodb.BatchGetItemInput:
-		for table := range in.RequestItems {
-			need(&table, nil)
+		for table, wanted := range in.RequestItems {
+			need(&table, nil, wanted.Keys...)
 		}
 	case *dynamodb.TransactWriteItemsInput:
 		// A transaction needs the action of each of its parts.
@@ -97,9 +116,9 @@ func needs(c config.Config, function string, call tap.Call) (grants []Grant) {
 	case *dynamodb.ScanInput:
 		need(in.TableName, in.IndexName)
 	case *dynamodb.PutItemInput:
-		need(in.TableName, nil)
+		need(in.TableName, nil, in.Item)
 	case *dynamodb.UpdateItemInput:
-		need(in.TableName, nil)
+		need(in.TableName, nil, in.Key)
 	case *dynamodb.DeleteItemInput:
 		need(in.TableName, nil)
 	case *sqs.SendMessageInput:
@@ -120,8 +139,8 @@ func needs(c config.Config, function string, call tap.Call) (grants []Grant) {
 	return grants
 }
 
-// readGrants takes every condition as true. Tags are dropped, so "!GetAtt LiveQueue.Arn" is "LiveQueue.Arn".
-func readGrants() (grants []Grant) {
+// readGrants takes every condition as true but the one that does not hold. Tags are dropped, so "!GetAtt LiveQueue.Arn" is "LiveQueue.Arn".
+func readGrants(holds, holdsNot string) (grants []Grant) {
 	root := startDir
 	for _, err := os.Stat(filepath.Join(root, "go.mod")); err != nil && root != filepath.Dir(root); _, err = os.Stat(filepath.Join(root, "go.mod")) {
 		root = filepath.Dir(root)
@@ -135,18 +154,39 @@ func readGrants() (grants []Grant) {
 	notation := regexp.MustCompile(`\$\{|}|Arn\.Value|\.Arn`)
 	for name, resource := range template.Resources {
 		function, _, _ := strings.Cut(name, "Function")
-		walk(resource, func(node any) {
+		walk(decide(resource, holds, holdsNot), func(node any) {
 			statement, _ := node.(map[string]any)
 			for _, action := range texts(statement["Action"]) {
+				keys := strings.Join(texts(statement["Condition"]), " ")
 				for _, arn := range texts(statement["Resource"]) {
 					if !strings.HasPrefix(arn, "Has") && arn != "AWS::NoValue" {
-						grants = append(grants, Grant{strings.ToLower(function), action, notation.ReplaceAllString(arn, "")})
+						grants = append(grants, Grant{strings.ToLower(function), action, notation.ReplaceAllString(arn, ""), keys})
 					}
 				}
 			}
 		})
 	}
 	return grants
+}
+
+// decide replaces each !If on one of two conditions with the branch that it takes.
+func decide(node any, holds, holdsNot string) any {
+	switch node := node.(type) {
+	case []any:
+		if len(node) == 3 && node[0] == holds {
+			return decide(node[1], holds, holdsNot)
+		} else if len(node) == 3 && node[0] == holdsNot {
+			return decide(node[2], holds, holdsNot)
+		}
+		for i := range node {
+			node[i] = decide(node[i], holds, holdsNot)
+		}
+	case map[string]any:
+		for name := range node {
+			node[name] = decide(node[name], holds, holdsNot)
+		}
+	}
+	return node
 }
 
 func texts(root any) (found []string) {

@@ -3,7 +3,9 @@
 package testkit
 
 import (
+	"cmp"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -34,8 +36,33 @@ func Reference() servers.Reference {
 	return servers.Reference{Redis: strings.Contains(names, "redis"), DynamoDB: strings.Contains(names, "dynamodb")}
 }
 
+// Size is that of the stacks that the tests now make. MainInEachSize sets it.
+var Size = config.Full
+
+// MainInEachSize is Main with every test run once in each size, or in that which LIKES_TEST_SIZE names. It calls after when a run has passed.
+func MainInEachSize(m *testing.M, after func() error) {
+	failed := false
+	run(func() {
+		for _, Size = range strings.Split(cmp.Or(os.Getenv("LIKES_TEST_SIZE"), config.Full+","+config.Small), ",") {
+			err := errors.New("the tests above failed")
+			if m.Run() == 0 {
+				err = after()
+			}
+			if err != nil {
+				failed = true
+				fmt.Printf("FAIL in the %s size: %v\n", Size, err)
+			}
+		}
+	})
+	if failed {
+		os.Exit(1)
+	}
+}
+
 // Main runs a package's tests, and stops the servers that they started.
-func Main(m *testing.M) {
+func Main(m *testing.M) { run(func() { m.Run() }) }
+
+func run(tests func()) {
 	// The command reads these, and must never find a real stack in them.
 	for _, name := range []string{"LIKES_URL", "LIKES_TOKEN", "LIKES_KEY"} {
 		if err := os.Unsetenv(name); err != nil {
@@ -43,7 +70,7 @@ func Main(m *testing.M) {
 			os.Exit(1)
 		}
 	}
-	m.Run()
+	tests()
 	running.Stop()
 }
 
@@ -58,6 +85,7 @@ func Endpoints(t testing.TB) local.Endpoints {
 func Settings() config.Config {
 	c := config.Defaults()
 	c.NoLimits()
+	c.Size = Size
 	c.Stack, c.Reactions = "t"+rand.Text()[:10], []string{"like", "love"}
 	c.RedisTimeoutMillis, c.AWSTimeoutMillis = 60_000, 60_000
 	return c

@@ -6,18 +6,23 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/aws/aws-lambda-go/events"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/stretchr/testify/require"
 
 	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/api"
 	"github.com/likes/likes/pkg/internal/api/auth"
 	"github.com/likes/likes/pkg/internal/backend/queue"
 	"github.com/likes/likes/pkg/internal/clock"
+	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/service"
 	"github.com/likes/likes/pkg/internal/tool/dev"
 	"github.com/likes/likes/pkg/internal/tool/local"
@@ -74,7 +79,8 @@ type Stack struct {
 	Signer  auth.Signer
 	Admin   *client.Client
 
-	tap atomic.Pointer[tap.Func]
+	tap       atomic.Pointer[tap.Func]
+	contended atomic.Bool
 }
 
 // Option changes a stack's settings or bounds.
@@ -98,6 +104,9 @@ func NewAt(t testing.TB, at local.Endpoints, options ...Option) *Stack {
 	s.Stores = Open(t, at, wanted.Config)
 	s.Parts = tap.Into(s.Stores.Parts(slog.New(slog.NewJSONHandler(s.Log, nil))), func(ctx context.Context, call tap.Call) (any, error) {
 		s.holdToRole(ctx, call)
+		if s.contended.Load() && ctx.Value(functionKey{}) == string(api.Like) && writesEdge(call, s.Config) {
+			return nil, &types.TransactionCanceledException{CancellationReasons: []types.CancellationReason{{Code: new("ThrottlingError")}}}
+		}
 		if f := s.tap.Load(); f != nil && *f != nil {
 			return (*f)(ctx, call)
 		}
@@ -106,7 +115,7 @@ func NewAt(t testing.TB, at local.Endpoints, options ...Option) *Stack {
 	s.Parts.Clock, s.Parts.Bounds = s.Clock, wanted.Bounds
 	s.Service, err = service.New(s.Parts)
 	require.NoError(t, err)
-	s.Handler = asRouted(dev.Handler(s.Service, s.Signer))
+	s.Handler = AsRouted(dev.Handler(s.Service, s.Signer))
 	s.Admin = s.Client(s.Token("root", auth.Admin))
 	return s
 }
@@ -136,6 +145,14 @@ func (s *Stack) Serve() string {
 
 // Intercept routes the service's calls through f, or through nothing if f is nil.
 func (s *Stack) Intercept(f tap.Func) { s.tap.Store(&f) }
+
+// Contend makes every item too busy for the like function to write, so that a small stack queues its writes as a full one does.
+func (s *Stack) Contend() { s.contended.Store(true) }
+
+func writesEdge(call tap.Call, c config.Config) bool {
+	tx, is := call.Input.(*dynamodb.TransactWriteItemsInput)
+	return is && slices.ContainsFunc(tx.TransactItems, func(w types.TransactWriteItem) bool { return w.Put != nil && *w.Put.TableName == c.EdgesTable })
+}
 
 // Calls counts the round trips that run makes, by service.
 func (s *Stack) Calls(run func()) map[string]int {

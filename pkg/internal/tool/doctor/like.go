@@ -15,6 +15,8 @@ import (
 // Item is what the doctor likes.
 const Item = "likes-doctor"
 
+const unshownFix = "The like function cannot reach Redis or, in a small stack, cannot write to DynamoDB. The functions' log has the cause."
+
 const consumerFix = "Look for errors in the functions' log, and check that the consumer's two SQS triggers are enabled. With a backlog, as likes status shows, try again later."
 
 // checkLike follows one like from its request to its removal.
@@ -36,7 +38,7 @@ func (d *Doctor) checkLike(ctx context.Context, kind string) {
 	}
 	d.pass("like queued", "%s %s", kind, Item)
 	if result.Changed == nil {
-		d.fail("like shown", errors.New("the like function answered 202, as it does without Redis"), fixes[client.ServiceRedis].connection)
+		d.fail("like shown", errors.New("the like function answered 202, and with no count"), unshownFix)
 	}
 	began := time.Now()
 	if err := d.awaitStored(ctx, as, true); err != nil {

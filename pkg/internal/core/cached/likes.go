@@ -1,4 +1,4 @@
-package reader
+package cached
 
 import (
 	"context"
@@ -6,24 +6,26 @@ import (
 	"slices"
 
 	"github.com/likes/likes/pkg/internal/backend/cache"
+	"github.com/likes/likes/pkg/internal/core/reader"
 	"github.com/likes/likes/pkg/internal/model"
 )
 
 // Likes reads a page of a user's likes: the pending ones and those above the floor from the cache, and the rest from the store.
-// It also says whether the user is blocked.
-func (r *Reader) Likes(ctx context.Context, key model.ListKey, before model.Position, limit int) (Page[model.Listed], bool, error) {
-	var none Page[model.Listed]
-	redis := r.Cache.Session()
+func (l *Layer) Likes(ctx context.Context, key model.ListKey, before model.Position, limit int) (reader.Likes, error) {
+	redis := l.Cache.Session()
 	list := redis.ReadWholeList(key)
-	_ = redis.Run(ctx)
-	if err := r.warmLists(ctx, redis, list); err != nil {
-		return none, false, err
+	if redis.Run(ctx) != nil {
+		return l.Plain.Likes(ctx, key, before, limit)
+	}
+	if err := l.warmLists(ctx, redis, list); err != nil {
+		return reader.Likes{}, err
 	}
 	total, floor, blocked := list.Summary().Total, list.Summary().Floor, list.Summary().Blocked
-	if !list.Usable(r.Clock.Now()) {
-		user, err := r.Store.User(ctx, key.Owner)
+	if !list.Usable(l.Clock.Now()) {
+		// The user keeps changing it, so only its pending entries can be relied on.
+		user, err := l.Store.User(ctx, key.Owner)
 		if err != nil {
-			return none, false, err
+			return reader.Likes{}, err
 		}
 		total, floor, blocked = user.Lists[key.Type].Total, math.MaxInt64, user.Blocked
 	}
@@ -39,14 +41,14 @@ func (r *Reader) Likes(ctx context.Context, key model.ListKey, before model.Posi
 		}
 	}
 	if floor > 0 {
-		older, err := r.storedLikes(ctx, key, atOrBelow(floor, before), limit+1-aboveFloor, entries)
+		older, err := l.storedLikes(ctx, key, atOrBelow(floor, before), limit+1-aboveFloor, entries)
 		if err != nil {
-			return none, false, err
+			return reader.Likes{}, err
 		}
 		likes = append(likes, older...)
 	}
 	slices.SortFunc(likes, model.NewestFirst)
-	return PageOf(total+list.PendingTotal(), likes, limit, model.Listed.Position), blocked, nil
+	return reader.Likes{Page: reader.PageOf(total+list.PendingTotal(), likes, limit, model.Listed.Position), Blocked: blocked}, nil
 }
 
 // atOrBelow moves a position down to a floor, if it is above it.
@@ -62,16 +64,16 @@ func atOrBelow(floor int64, before model.Position) model.Position {
 }
 
 // storedLikes reads up to wanted likes, and passes over those whose pending entry speaks for them.
-func (r *Reader) storedLikes(ctx context.Context, key model.ListKey, before model.Position, wanted int, entries map[string]cache.Entry) (likes []model.Listed, err error) {
+func (l *Layer) storedLikes(ctx context.Context, key model.ListKey, before model.Position, wanted int, entries map[string]cache.Entry) (likes []model.Listed, err error) {
 	for len(likes) < wanted {
 		asked := wanted - len(likes)
-		edges, err := r.Store.Likes(ctx, key, before, asked)
+		edges, err := l.Store.Likes(ctx, key, before, asked)
 		if err != nil {
 			return nil, err
 		}
 		for _, e := range edges {
 			if before = model.At(e.LikedAt, e.Item); !entries[e.Item].IsPending() {
-				likes = append(likes, model.Listed{ID: e.Item, Holding: e.Holding, LikedAt: e.LikedAt})
+				likes = append(likes, e.Listed(e.Item))
 			}
 		}
 		if len(edges) < asked {

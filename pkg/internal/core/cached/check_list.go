@@ -1,4 +1,4 @@
-package reconcile
+package cached
 
 import (
 	"context"
@@ -7,56 +7,55 @@ import (
 	"slices"
 
 	"github.com/likes/likes/pkg/internal/backend/cache"
+	"github.com/likes/likes/pkg/internal/core/reconcile"
 	"github.com/likes/likes/pkg/internal/model"
 )
 
-func (r *run) checkList(ctx context.Context, redis *cache.Session, cached *cache.List) error {
-	key, summary, usable := cached.Key, cached.Summary(), cached.Usable(r.Clock.Now())
-	settlement, overdue, err := r.lateSettles(ctx, cached.Entries(), func(item string) model.EdgeKey {
-		return model.EdgeKey{Ref: model.Ref{Type: key.Type, Item: item}, Owner: key.Owner}
-	})
-	if err != nil || !summary.Complete && len(settlement.Edges) == 0 {
+func (c *check) list(ctx context.Context, cached *cache.List) error {
+	key, summary, usable := cached.Key, cached.Summary(), cached.Usable(c.Clock.Now())
+	late, err := c.lateForList(ctx, cached)
+	if err != nil || !summary.Complete && len(late.Edges) == 0 {
 		return err
 	}
 	listed := listedLikes(cached)
-	likes, err := r.Store.Likes(ctx, key, "", len(listed)+1)
+	likes, err := c.Store.Likes(ctx, key, "", len(listed)+1)
 	if err != nil {
 		return err
 	}
 	// The row is read last: if the cache is at its revision, nothing has changed since the cache was read.
-	user, err := r.Store.User(ctx, key.Owner)
+	user, err := c.Store.User(ctx, key.Owner)
 	if err != nil {
 		return err
 	}
-	r.rowsRead += len(likes) + 1
+	c.RowsRead += len(likes) + 1 + late.rowsRead
 	stored := user.Lists[key.Type]
 
-	behind, drift := len(settlement.Edges) > 0, false
+	behind, drift := len(late.Edges) > 0, false
 	// A list past its age that has missed something will be read again anyway.
 	if usable || summary.Complete && summary.Rev >= stored.Rev {
-		r.report.Checked.Cached++
+		c.Checked++
 		differs := summary.Rev > stored.Rev || summary.Total != stored.Total || !cached.Intact() || !sameLikes(listed, likes, summary.Floor)
-		lags := overdue || usable && summary.Blocked != user.Blocked
+		lags := late.overdue || usable && summary.Blocked != user.Blocked
 		behind = behind || differs || lags
-		drift = differs && summary.Rev >= stored.Rev || (differs || lags) && !r.changedWithin(user.UpdatedAt, settleGrace)
+		drift = differs && summary.Rev >= stored.Rev || (differs || lags) && !c.within(user.UpdatedAt, settleGrace)
 	}
 	if drift {
-		id, err := r.idOf(ctx, key.Owner)
+		id, err := c.Store.NameOf(ctx, key.Owner)
 		if err != nil {
 			return err
 		}
-		r.found(Difference{Where: "cache", Type: key.Type, User: id, Detail: fmt.Sprintf(
+		c.Differences = append(c.Differences, reconcile.Difference{Where: "cache", Type: key.Type, User: id, Detail: fmt.Sprintf(
 			"the cached list differs from the stored one (totals %d and %d)", summary.Total, stored.Total)})
 	}
-	if r.report.ReportOnly || !behind {
+	if !c.mend || !behind {
 		return nil
 	}
-	settlement.Lists = []model.SettledList{{User: user, Type: key.Type, From: stored.Rev}}
-	settlement.After = append(settlement.After, user.Commit)
-	if err := redis.Settle(ctx, settlement); err != nil || !drift {
+	late.Lists = []model.SettledList{{User: user, Type: key.Type, From: stored.Rev}}
+	late.After = append(late.After, user.Commit)
+	if err := c.redis.Settle(ctx, late.Settlement); err != nil || !drift {
 		return err
 	}
-	return redis.ExpireList(ctx, cached)
+	return c.redis.ExpireList(ctx, cached)
 }
 
 // listedLikes is what a list says is stored above its floor.

@@ -1,0 +1,93 @@
+package cached
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/likes/likes/pkg/internal/backend/cache"
+	"github.com/likes/likes/pkg/internal/core/reader"
+	"github.com/likes/likes/pkg/internal/core/writer"
+	"github.com/likes/likes/pkg/internal/model"
+	"github.com/likes/likes/pkg/internal/telemetry"
+)
+
+// Take admits a write, queues it, and only then shows it, so Redis never holds the only copy of anything. If the item
+// is cached, that is one round trip before the send and one after. Without Redis, the store's limits apply and the write is only queued.
+func (l *Layer) Take(ctx context.Context, w writer.Write) (writer.Result, error) {
+	redis, began, key := l.Cache.Session(), l.Clock.Now(), w.Key()
+	own, item := askOwn(redis, key.Owner, []model.Ref{w.Ref}), redis.ReadItemEntry(key)
+	tickets := cache.Tickets{redis.Take(w.Limits.User, 1), redis.Take(w.Limits.Address, 1), redis.TakePlace(w.Limits.Places, key.Owner)}
+	wait := &model.Wait{}
+	if w.Watched {
+		wait = redis.ReadWait(key.Owner)
+	}
+	if _ = redis.Run(ctx); redis.Down() || !tickets.Answered() {
+		redis.GiveBack(tickets)
+		_ = redis.Run(ctx)
+		return l.Direct.Queue(ctx, w)
+	}
+
+	// A write that is over a limit must cost the store nothing.
+	limited := tickets.Refusal()
+	if own.learnFromLists(began); limited == nil {
+		if err := l.learnPrior(ctx, redis, own, item, cmp.Or(w.Version(), began.UnixMicro())); err != nil {
+			telemetry.Log(ctx).Warn("the earlier state is unknown", "error", err)
+		}
+	}
+	seen := own.entries[w.Ref]
+	prior := writer.Prior{Known: seen.Known, Version: seen.Version(), LikedAt: seen.ShownLikedAt(), Blocked: own.blocked, Wait: *wait}
+	if err := w.Refusal(prior, limited); err != nil {
+		redis.GiveBack(tickets)
+		if after := w.WaitAfter(prior, err, began); after != prior.Wait {
+			redis.PutWait(key.Owner, after)
+		}
+		_ = redis.Run(ctx)
+		return writer.Result{}, err
+	}
+
+	// Even a change that the cache thinks is a repeat is queued: the cache may have lost an earlier one.
+	message := w.Message(prior, began)
+	result := writer.Result{Change: message.Changes[0]}
+	if err := l.Live.Send(ctx, message); err != nil || !seen.Known {
+		return result, err
+	}
+
+	shown := redis.Show(ctx, cache.Write{List: own.lists[w.Type], Item: item, Seen: seen, Change: result.Change.Holding, Began: began})
+	if shown.Everywhere {
+		result.Known, result.Holding, result.Changed, result.Count = true, shown.Holding, shown.Changed, item.Count()
+		if !prior.Blocked {
+			result.Count = reader.Including(result.Count, result.Holding)
+		}
+	}
+	return result, nil
+}
+
+// learnPrior fills the item if it is not cached, and learns the user's entry for a write at a version. It does
+// not fill the user's list, of which a write needs one entry. After an error the write can still be queued.
+func (l *Layer) learnPrior(ctx context.Context, redis *cache.Session, own *ownEdges, item *cache.Item, version int64) error {
+	list, wasFresh := own.lists[item.Ref.Type], item.Fresh(l.Clock.Now())
+	itemErr := l.warmItems(ctx, redis, &itemCopy{cached: item})
+	if !wasFresh {
+		// The entry must be no older than the count that it will be added to.
+		redis.RereadList(list)
+		_ = redis.Run(ctx)
+		own.learnFromLists(l.Clock.Now())
+	}
+	l.learnFromFilters(ctx, redis, own)
+	// A list holds likes only, so an unlike that beats this write may be stored unseen. Nor does it know which likes a block hides.
+	if e, summary := own.entries[item.Ref], list.Summary(); e.Stored.IsZero() && version <= summary.LastUnlike || e.Stored.Liked() && summary.WasBlocked {
+		own.entries[item.Ref] = e.Unknown()
+	}
+	err := l.learnFromStore(ctx, own)
+	// The rows just read may be ahead of the cached count, until their commits are settled.
+	_ = redis.FinishSettles(ctx, own.commits...)
+	return cmp.Or(err, itemErr)
+}
+
+// Charge takes one write from a user's limit.
+func (l *Layer) Charge(ctx context.Context, user model.UserKey, limit model.Limit) error {
+	if answered, err := takeInRedis(ctx, l.Cache, limit, 1); answered {
+		return err
+	}
+	return l.Direct.Charge(ctx, user, limit)
+}

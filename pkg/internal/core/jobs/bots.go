@@ -1,0 +1,26 @@
+package jobs
+
+import (
+	"context"
+
+	"github.com/likes/likes/pkg/internal/model"
+	"github.com/likes/likes/pkg/internal/telemetry"
+)
+
+// ReportBot logs that a user has tripped a bot rule, and does no more.
+func (j *Jobs) ReportBot(ctx context.Context, user, evidence string) {
+	logBot(ctx, user, evidence, false)
+}
+
+// BlockBot blocks such a user. The likes that tripped the rule are hidden with the rest.
+func (j *Jobs) BlockBot(ctx context.Context, user, evidence string) {
+	logBot(ctx, user, evidence, true)
+	if err := j.Start(ctx, ForUser(j.Clock.NewID(), model.JobBlock, user, evidence, j.Clock.Now())); err != nil {
+		telemetry.Log(ctx).Error("the block was not queued", "error", err)
+	}
+}
+
+func logBot(ctx context.Context, user, evidence string, enforced bool) {
+	telemetry.Count(ctx, telemetry.RuleHits, 1)
+	telemetry.Log(ctx).Warn("bot rule hit", "user", user, "reason", evidence, "enforced", enforced)
+}

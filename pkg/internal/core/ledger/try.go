@@ -1,0 +1,52 @@
+package ledger
+
+import (
+	"context"
+	"slices"
+
+	"github.com/likes/likes/pkg/internal/backend/store"
+	"github.com/likes/likes/pkg/internal/model"
+)
+
+// Stored is what became of one request's change.
+type Stored struct {
+	Before, After model.Edge
+	// Item is nil if the change is stored, but the item's other shards could not be read.
+	Item model.Item
+}
+
+// Try stores one request's message, which has one change, in one transaction. The transaction also takes the write from the user's
+// limit. Try starts from rows that its caller has read, and does not try again: its error may be a *store.Contention, or a model.Limited.
+func (l *Ledger) Try(ctx context.Context, rows store.Rows, m model.Message, limit model.Limit) (Stored, error) {
+	var tasks Tasks
+	tasks.Add(m)
+	d, err := l.draftFor(ctx, rows, tasks.All)
+	if err != nil {
+		return Stored{}, err
+	}
+	key := m.Changes[0].Key()
+	if wholeAt, refusal := limit.Take(rows.Users[key.Owner].WholeAt, d.now, 1); refusal.Wait > 0 {
+		return Stored{}, refusal
+	} else if limit.On() {
+		d.editUser(key.Owner, func(user *model.User) { user.WholeAt = wholeAt })
+	}
+	for _, task := range tasks.All {
+		task.do(d)
+	}
+	if err := l.write(ctx, d); err != nil {
+		l.pickAnotherShard()
+		return Stored{}, err
+	}
+	stored := Stored{Before: rows.Edges[key], After: d.settledEdge(key)}
+	// Only a head that this transaction wrote is sure to be no older than the edge.
+	if head := rows.Shards[key.Head()]; head.Width() == 1 && len(d.tx.Shards) > 0 {
+		stored.Item = model.Item{head}
+	} else if items, err := l.Store.Items(ctx, key.Ref); err == nil {
+		stored.Item = items[0]
+	}
+	return stored, nil
+}
+
+func (d *draft) settledEdge(key model.EdgeKey) model.Edge {
+	return d.settledEdges[slices.IndexFunc(d.settledEdges, func(e model.SettledEdge) bool { return e.Key() == key })].Edge
+}

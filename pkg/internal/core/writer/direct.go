@@ -1,0 +1,157 @@
+package writer
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/likes/likes/pkg/internal/backend/queue"
+	"github.com/likes/likes/pkg/internal/backend/store"
+	"github.com/likes/likes/pkg/internal/clock"
+	"github.com/likes/likes/pkg/internal/core/ledger"
+	"github.com/likes/likes/pkg/internal/core/limits"
+	"github.com/likes/likes/pkg/internal/model"
+	"github.com/likes/likes/pkg/internal/telemetry"
+)
+
+// tries is how many transactions a write may lose before it is queued. Each costs as much as one that wins.
+const tries = 3
+
+// Direct is the Intake of a stack without Redis. It stores a write before answering, and queues one that it cannot store.
+type Direct struct {
+	Store  *store.Store
+	Ledger *ledger.Ledger
+	Limits limits.Stored
+	Live   queue.Queue
+	Clock  clock.Clock
+
+	busy busyItems
+}
+
+// Take stores a write, and answers with the item's count. If the item is contended or the store fails, it queues the write.
+func (d *Direct) Take(ctx context.Context, w Write) (Result, error) {
+	if d.busy.has(w.Ref, d.Clock.Now()) {
+		return d.Queue(ctx, w)
+	}
+	rows, message, err := d.admit(ctx, w, w.Head())
+	if err != nil {
+		return d.queueIfLetIn(ctx, w, message, err)
+	}
+	stored, err := d.store(ctx, rows, message, w.Limits.User)
+	switch {
+	case err == nil:
+		return resultOf(message, stored), nil
+	case isRefusal(err):
+		return Result{}, err
+	case store.Contended(err):
+		// The transaction would have taken from the user's limit.
+		return d.queueIfLetIn(ctx, w, message, d.Limits.TakeFromUser(ctx, store.NoRows(), w.Key().Owner, w.Limits.User))
+	}
+	telemetry.Log(ctx).Warn("a write could not be stored, and is queued", "error", err)
+	return d.send(ctx, message)
+}
+
+// Queue applies the limits in the store, and then queues a write without trying to store it.
+func (d *Direct) Queue(ctx context.Context, w Write) (Result, error) {
+	rows, message, err := d.admit(ctx, w)
+	if err == nil {
+		err = d.Limits.TakeFromUser(ctx, rows, w.Key().Owner, w.Limits.User)
+	}
+	return d.queueIfLetIn(ctx, w, message, err)
+}
+
+// Charge takes one write from a user's limit.
+func (d *Direct) Charge(ctx context.Context, user model.UserKey, limit model.Limit) error {
+	if err := d.Limits.TakeFromUser(ctx, store.NoRows(), user, limit); isRefusal(err) {
+		return err
+	}
+	return nil
+}
+
+// admit reads the user, their edge and their limits in one call. Unless they refuse the write, it takes from the address's
+// limits. The user's own is left, to ride on the write of their row. The message is good after any error but a refusal.
+func (d *Direct) admit(ctx context.Context, w Write, alsoRead ...model.ShardKey) (store.Rows, model.Message, error) {
+	began, key, l := d.Clock.Now(), w.Key(), w.Limits
+	rows, err := d.Store.Read(ctx, store.Keys{Edges: []model.EdgeKey{key}, Users: []model.UserKey{key.Owner}, Shards: alsoRead, Limits: l.names()})
+	if err != nil {
+		return rows, w.Message(Prior{}, began), err
+	}
+	edge, user, now := rows.Edges[key], rows.Users[key.Owner], d.Clock.Now().UnixMicro()
+	prior := Prior{Known: true, Version: edge.Holding.Version(), LikedAt: edge.LikedAt, Blocked: user.Blocked, Wait: user.Wait}
+	_, byUser := l.User.Take(user.WholeAt, now, 1)
+	_, byAddress := l.Address.Take(rows.Limits[l.Address.Name].WholeAt, now, 1)
+	if err := w.Refusal(prior, model.Longest(byUser, byAddress, limits.PlaceRefusal(rows.Limits[l.Places.Name], key.Owner, l.Places, now))); err != nil {
+		if user.Wait = w.WaitAfter(prior, err, began); user.Wait != prior.Wait {
+			// If this fails, the bot rules judge one like more.
+			_ = d.Store.SaveUser(ctx, user)
+		}
+		return rows, model.Message{}, err
+	}
+	if err = d.Limits.TakeAsRead(ctx, rows, l.Address, 1); err == nil {
+		err = d.Limits.TakePlace(ctx, rows, key.Owner, l.Places)
+	}
+	return rows, w.Message(prior, began), err
+}
+
+// names lists the limits that have a row of their own.
+func (l Limits) names() (names []string) {
+	if l.Address.On() {
+		names = append(names, l.Address.Name)
+	}
+	if l.Places.Most > 0 {
+		names = append(names, l.Places.Name)
+	}
+	return names
+}
+
+func (d *Direct) store(ctx context.Context, rows store.Rows, m model.Message, limit model.Limit) (ledger.Stored, error) {
+	for try := 1; ; try++ {
+		stored, err := d.Ledger.Try(ctx, rows, m, limit)
+		contention, lost := errors.AsType[*store.Contention](err)
+		if !lost {
+			return stored, err
+		}
+		telemetry.Count(ctx, telemetry.Conflicts, 1)
+		if contention.Throttled || try > 1 && len(contention.Counters) > 0 {
+			d.busy.add(m.Changes[0].Ref, d.Clock.Now())
+			return stored, err
+		}
+		if try == tries || clock.Backoff(ctx, d.Clock, try) != nil {
+			return stored, err
+		}
+		rows = store.NoRows()
+	}
+}
+
+func resultOf(m model.Message, stored ledger.Stored) Result {
+	if stored.Item == nil {
+		return Result{Change: m.Changes[0]}
+	}
+	return Result{
+		Change: m.Changes[0], Known: true, Holding: stored.After.Holding, Count: stored.Item.Count(),
+		Changed: !slices.Equal(stored.Before.Holding.Held(), stored.After.Holding.Held()),
+	}
+}
+
+// queueIfLetIn queues a write unless its limits refused it. If they could not be asked, a user's lapse and a visitor's do not.
+func (d *Direct) queueIfLetIn(ctx context.Context, w Write, m model.Message, limitsErr error) (Result, error) {
+	if isRefusal(limitsErr) {
+		return Result{}, limitsErr
+	}
+	if limitsErr != nil {
+		telemetry.Log(ctx).Warn("a write's limits could not be checked", "error", limitsErr)
+		if model.IsVisitor(w.User) {
+			return Result{}, ErrUnchecked
+		}
+	}
+	return d.send(ctx, m)
+}
+
+func (d *Direct) send(ctx context.Context, m model.Message) (Result, error) {
+	return Result{Change: m.Changes[0]}, d.Live.Send(ctx, m)
+}
+
+func isRefusal(err error) bool {
+	_, limited := errors.AsType[model.Limited](err)
+	return limited || errors.Is(err, ErrBlocked)
+}

@@ -1,0 +1,41 @@
+package model
+
+// ShardSummary is what a reader needs of one of an item's counter rows.
+type ShardSummary struct {
+	Rev       int64 `json:"r"`
+	UpdatedAt int64 `json:"t"`
+	People    int64 `json:"p,omitzero"`
+	Reactions Sums  `json:"c,omitempty"`
+	// Author is set on the head only.
+	Author UserKey `json:"a,omitzero"`
+}
+
+// Summary counts the opening totals in.
+func (s Shard) Summary() ShardSummary {
+	count := Item{s}.Count()
+	summary := ShardSummary{Rev: s.Rev, UpdatedAt: s.UpdatedAt, People: count.People, Reactions: count.Reactions}
+	if s.Author != "" {
+		summary.Author = KeyOf(s.Author)
+	}
+	return summary
+}
+
+// Shards sums up an item's shards, by number. One that has no row is zero.
+type Shards [MaxShards]ShardSummary
+
+// Shards sums up the item's rows.
+func (i Item) Shards() *Shards {
+	var shards Shards
+	for _, row := range i {
+		shards[row.Number] = row.Summary()
+	}
+	return &shards
+}
+
+// Revision grows with every change to any shard.
+func (s *Shards) Revision() (sum int64) {
+	for _, shard := range s {
+		sum += shard.Rev
+	}
+	return sum
+}
