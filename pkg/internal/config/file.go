@@ -9,15 +9,13 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
-const (
-	// FileName is the optional file of settings, at the project's root and beside each function.
-	FileName     = "likes.yaml"
-	maxFileBytes = 1 << 20
-)
+// FileName is the optional file of settings, at the project's root and beside each function.
+const FileName = "likes.yaml"
 
 // File is what likes.yaml says.
 type File struct {
@@ -59,13 +57,19 @@ func (c *Config) ReadFile(path string) error {
 	return nil
 }
 
-// ParseFile adds the text of a likes.yaml to the settings. Its error names every fault with its line, and it then changes nothing.
+// ParseFile adds the text of a likes.yaml to the settings. Its error names the first faults with their lines, and it then changes nothing.
 func (c *Config) ParseFile(data []byte) error { return c.parseFile(data, ".") }
 
 // parseFile looks for key files in dir.
-func (c *Config) parseFile(data []byte, dir string) error {
-	if len(data) > maxFileBytes {
-		return fmt.Errorf("it is larger than %d bytes", maxFileBytes)
+func (c *Config) parseFile(data []byte, dir string) (err error) {
+	defer func() {
+		if err != nil {
+			err = briefly(err)
+		}
+	}()
+	tree, err := parseTree(data)
+	if err != nil {
+		return err
 	}
 	var written fileYAML
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
@@ -73,14 +77,11 @@ func (c *Config) parseFile(data []byte, dir string) error {
 	if err := decoder.Decode(&written); errors.Is(err, io.EOF) {
 		return nil
 	} else if err != nil {
-		return inPlainWords(err)
+		return err
 	}
-	var second, tree yaml.Node
+	var second yaml.Node
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) {
 		return errors.Join(errors.New("it holds a second document; all settings go in one"), err)
-	}
-	if err := yaml.Unmarshal(data, &tree); err != nil {
-		return err
 	}
 
 	root := place{tree.Content[0], new([]error)}
@@ -97,8 +98,8 @@ func (c *Config) parseFile(data []byte, dir string) error {
 }
 
 // inPlainWords keeps the names of Go types out of the YAML library's messages.
-func inPlainWords(err error) error {
-	text := regexp.MustCompile(`field (.+) not found in type \S+`).ReplaceAllString(err.Error(), `"$1" is not a known key`)
-	text = regexp.MustCompile(`cannot unmarshal !!(\w+)(.*) into \S+`).ReplaceAllString(text, `a $1$2 does not fit here`)
-	return errors.New(regexp.MustCompile(`^yaml: (unmarshal errors:\s*)?`).ReplaceAllString(text, ""))
+func inPlainWords(fault string) string {
+	fault = regexp.MustCompile(`field (.{1,64}).* not found in type \S+`).ReplaceAllString(fault, `"$1" is not a known key`)
+	fault = regexp.MustCompile(`cannot unmarshal !!(\w+)(.*) into \S+`).ReplaceAllString(fault, `a $1$2 does not fit here`)
+	return strings.TrimPrefix(strings.TrimSpace(fault), "yaml: ")
 }

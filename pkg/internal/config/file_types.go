@@ -96,6 +96,7 @@ func readReactions(at place) (names []string, weights map[string]int64) {
 	}
 	if n := len(node.Content) / step; n == 0 || n > maxNames {
 		at.fault("reactions takes a list of 1 to %d names, or names with their weights", maxNames)
+		return nil, nil
 	}
 	weights = map[string]int64{}
 	for entry := range slices.Chunk(node.Content, step) {
