@@ -67,7 +67,7 @@ func (a *API) received(r *request) (any, error) {
 
 func (a *API) likers(r *request) (any, error) {
 	ref, err := r.ref()
-	reaction, reactionErr := r.reaction()
+	reaction, reactionErr := a.reactionToList(r)
 	l := list{"likers", ref.Type, ref.Item}
 	before, limit, pageErr := r.page(l)
 	if err = cmp.Or(r.mayRead(r.kind, r.kind.Likers), err, reactionErr, pageErr); err != nil {

@@ -34,7 +34,7 @@ func (a *API) unlike(r *request) (any, error) {
 	if !r.kind.Several || !r.query.Has("reaction") {
 		return a.set(r, "unlike", writer.Request{})
 	}
-	reaction, err := r.reaction()
+	reaction, err := a.reactionToRemove(r)
 	if err != nil {
 		return nil, err
 	}
