@@ -31,6 +31,9 @@ type Shard struct {
 	ParentAt int64 `dynamodbav:"parentAt,omitempty"`
 	// Opening has, by reaction, the likes from before whose users are not known. No edge stands for them.
 	Opening map[string]Opening `dynamodbav:"opening,omitempty"`
+	// ImportedUnlikes is the latest imported tally, as of ImportedUnlikesAt. An earlier deletion that comes late leaves it.
+	ImportedUnlikes   int64 `dynamodbav:"importedUnlikes,omitempty"`
+	ImportedUnlikesAt int64 `dynamodbav:"importedUnlikesAt,omitempty"`
 }
 
 // Opening is an opening total, and the version of the row that set it.

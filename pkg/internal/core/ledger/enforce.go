@@ -47,7 +47,7 @@ func (l *Ledger) fenceItem(ctx context.Context, d *draft, job model.Job) error {
 	}
 	for _, key := range keys.Shards {
 		d.editShard(key, func(shard *model.Shard) {
-			shard.DeletedAt, shard.Unswept, shard.Unlikes = job.At, shard.People()+shard.Hidden, 0
+			shard.DeletedAt, shard.Unswept = job.At, shard.People()+shard.Hidden
 			dropBefore(shard, job.At)
 		})
 	}

@@ -69,13 +69,20 @@ func (d *draft) raiseUnlikes(total model.Total) {
 	if missing > 0 {
 		d.editShard(total.Head(), func(head *model.Shard) { head.Unlikes += missing })
 	}
+	if total.Origin > d.rows.Shards[total.Head()].ImportedUnlikesAt {
+		d.editShard(total.Head(), func(head *model.Shard) { head.ImportedUnlikes, head.ImportedUnlikesAt = total.Count, total.Origin })
+	}
 }
 
-// dropBefore takes from an item's head the parent and the opening totals that a deletion fences off.
+// dropBefore takes from an item's head the parent, the opening totals and the unlikes that a deletion fences off.
 func dropBefore(head *model.Shard, fence int64) {
 	if head.ParentAt <= fence {
 		head.Parent, head.ParentAt = "", 0
 	}
+	if head.ImportedUnlikesAt <= fence {
+		head.ImportedUnlikes, head.ImportedUnlikesAt = 0, 0
+	}
+	head.Unlikes = head.ImportedUnlikes
 	head.Opening = maps.Clone(head.Opening)
 	maps.DeleteFunc(head.Opening, func(_ string, o model.Opening) bool { return o.Version <= fence })
 }
