@@ -338,7 +338,7 @@ Resources:
                 Action: [dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem]
                 Resource: [!GetAtt EdgesArn.Value, !GetAtt CountersArn.Value]
               - Effect: Allow
-                Action: [dynamodb:UpdateItem]
+                Action: [dynamodb:UpdateItem, dynamodb:Scan]
                 Resource: [!GetAtt CountersArn.Value]
               - Effect: Allow
                 Action: [dynamodb:Query]
