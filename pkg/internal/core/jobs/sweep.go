@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/likes/likes/pkg/internal/backend/store"
@@ -31,6 +32,8 @@ type plan struct {
 	indexed int
 	// unswept says that rows which the fence counted have not been visited yet.
 	unswept bool
+	// search looks through a whole table for them, so it joins the stages for one round only.
+	search stage
 }
 
 // sweep hands one page of rows to the ledger. The ledger reads each again and obeys the fences and
@@ -43,6 +46,10 @@ func (j *Jobs) sweep(ctx context.Context, job model.Job, p *Progress) (outcome, 
 	plan, err := planFor(ctx, job)
 	if err != nil {
 		return more, err
+	}
+	// The first round most often misses a row only because the index lags.
+	if plan.unswept && plan.search != nil && p.LaggingSince > 0 && p.RoundBegan == p.LaggingSince {
+		plan.stages = append(plan.stages, plan.search)
 	}
 	if p.Stage >= len(plan.stages) {
 		return j.conclude(ctx, plan, p), nil
@@ -70,7 +77,7 @@ func (j *Jobs) planForUser(ctx context.Context, job model.Job) (plan, error) {
 		for _, kind := range j.Types {
 			p.stages = append(p.stages, j.itemsBy(model.ListKey{Owner: user.Key, Type: kind}))
 		}
-		p.unswept = user.Unswept > 0
+		p.unswept, p.search = user.Unswept > 0, j.retiredItemsBy(user.Key)
 	}
 	return p, err
 }
@@ -110,6 +117,30 @@ func (j *Jobs) itemsBy(author model.ListKey) stage {
 			next = string(store.AuthoredPosition(heads[len(heads)-1]))
 		}
 		return rows, next, err
+	}
+}
+
+// retiredItemsBy scans, because nothing lists the types that a stack once had.
+func (j *Jobs) retiredItemsBy(author model.UserKey) stage {
+	return func(ctx context.Context, cursor string) (rows []model.EdgeKey, next string, err error) {
+		// No key holds a line break. Another stage's cursor, left from before the types changed, starts the scan anew.
+		var from store.Key
+		if partition, sort, found := strings.Cut(cursor, "\n"); found {
+			from = store.Key{Partition: partition, Sort: sort}
+		}
+		counters, last, err := j.Store.ScanCounters(ctx, from, j.PageSize)
+		if err != nil && len(store.BadRows(err)) == 0 {
+			return nil, "", err
+		}
+		for _, c := range counters {
+			if c.Shard != nil && c.Shard.Author != "" && model.KeyOf(c.Shard.Author) == author {
+				rows = append(rows, model.EdgeKey{Ref: c.Shard.Ref})
+			}
+		}
+		if last != (store.Key{}) {
+			next = last.Partition + "\n" + last.Sort
+		}
+		return rows, next, nil
 	}
 }
 
