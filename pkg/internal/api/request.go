@@ -27,7 +27,7 @@ const (
 )
 
 // Parameters lists every query parameter that some route reads. Any other is passed over.
-var Parameters = []string{"item", "user", "author", "reaction", "at", "limit", "cursor", "window", "reason", "parent", "among", "of", "format"}
+var Parameters = []string{"item", "user", "author", "reaction", "at", "limit", "cursor", "window", "reason", "parent", "among", "of", "format", "type"}
 
 // repeatable lists the parameters that some route takes more than once.
 var repeatable = []string{"item", "among"}
