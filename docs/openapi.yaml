@@ -335,10 +335,12 @@ paths:
   /v1/export:
     get:
       operationId: export
-      summary: Everything, or one user's data (admin)
+      summary: Everything, one user's data, or one item's (admin)
       parameters:
         - {name: user, in: query, description: "Only this user.", schema: {$ref: "#/components/schemas/Id"}}
-        - {name: format, in: query, description: "The latest format that the caller reads; rows of a later one are left out. Ask for 2 to get everything.", schema: {type: integer, minimum: 1, default: 1}}
+        - {name: type, in: query, description: "With `item` and without `user`: only this item.", schema: {type: string}}
+        - {name: item, in: query, description: "Needs `type`. Users who hold nothing on it are left out.", schema: {$ref: "#/components/schemas/Id"}}
+        - {name: format, in: query, description: "The latest format that the caller reads; rows of a later one are left out. Ask for 3 to get everything.", schema: {type: integer, minimum: 1, default: 1}}
         - $ref: "#/components/parameters/cursor"
       responses:
         "200":
@@ -630,8 +632,8 @@ components:
       type: object
       description: A line of an import or an export; formats.md explains it.
       properties:
-        v: {type: integer, format: int64, minimum: 0, description: "The format: 1, or 2 where the row needs it."}
-        kind: {type: string, enum: [author, block, parent, total, unlikes, erasure, deletion], description: "Absent for a like or an unlike."}
+        v: {type: integer, format: int64, minimum: 0, description: "The format: 1, or a later one where the row needs it."}
+        kind: {type: string, enum: [author, block, unblock, parent, total, unlikes, erasure, deletion], description: "Absent for a like or an unlike."}
         type: {type: string}
         item: {$ref: "#/components/schemas/Id"}
         user: {$ref: "#/components/schemas/Id"}
@@ -645,7 +647,8 @@ components:
         added: {type: boolean, description: "Leaves the user's other reactions, even on a type without `several`."}
         count: {type: integer, format: int64, minimum: 0, description: "Of a total, or of unlikes."}
         visitor: {type: string, description: "In place of `user` on a visitor's like: a digest, never the secret."}
-        key: {type: string, description: "In place of `user` on an erasure: a digest of the id."}
+        key: {type: string, description: "In place of `user` on an erasure or an unblock: a digest of the id."}
+        retired: {type: boolean, description: "Lets the row name a type or a reaction that the stack does not offer. An export sets it where it is needed."}
     Import:
       type: object
       required: [likes]

@@ -5,11 +5,26 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
+
+	"github.com/likes/likes/pkg/client"
 )
 
 type exportCommand struct {
-	User *string `help:"Export only this user's likes, unlikes, authorship and block."`
+	User *string `help:"Export only this user's likes, unlikes, authorship and block." xor:"type,item"`
+	Type *string `help:"With --item, export only that item's likes, author, parent and totals." xor:"type" and:"item"`
+	Item *string `help:"The item to export, of that --type." xor:"item" and:"item"`
 	target
+}
+
+func (e exportCommand) rows(c *console, admin *client.Client) iter.Seq2[client.Row, error] {
+	switch {
+	case e.Item != nil:
+		return admin.ExportItem(c.ctx, client.Ref{Type: *e.Type, Item: *e.Item})
+	case e.User != nil:
+		return admin.As(*e.User).Export(c.ctx)
+	}
+	return admin.Export(c.ctx)
 }
 
 func (e exportCommand) Run(c *console) error {
@@ -20,12 +35,9 @@ func (e exportCommand) Run(c *console) error {
 	if status, err := admin.Status(c.ctx); err == nil && status.Queued+status.DeadLetters > 0 {
 		c.notef("Warning: %d queued messages and %d dead letters are not stored yet, and may be missing from this export.", status.Queued, status.DeadLetters)
 	}
-	if e.User != nil {
-		admin = admin.As(*e.User)
-	}
 	out, bar, rows := bufio.NewWriter(c.out), c.progress(-1, "exporting"), 0
 	encoder := json.NewEncoder(out)
-	for row, err := range admin.Export(c.ctx) {
+	for row, err := range e.rows(c, admin) {
 		if err == nil {
 			err = encoder.Encode(row)
 		}
@@ -37,6 +49,8 @@ func (e exportCommand) Run(c *console) error {
 		_ = bar.Add(1)
 	}
 	_ = bar.Finish()
-	c.notef("%d rows exported.", rows)
+	if c.notef("%d rows exported.", rows); rows == 0 && (e.User != nil || e.Item != nil) {
+		c.notef("Nothing is stored under that id. Is it right?")
+	}
 	return out.Flush()
 }

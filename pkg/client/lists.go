@@ -5,7 +5,6 @@ import (
 	"iter"
 	"net/http"
 	"net/url"
-	"strconv"
 )
 
 const maxPage = 100
@@ -139,14 +138,5 @@ func (c *Client) AllBlocks(ctx context.Context) iter.Seq2[Block, error] {
 	return walk(func(page Page) ([]Block, string, error) {
 		p, err := c.Blocks(ctx, page)
 		return p.Users, p.Next, err
-	})
-}
-
-// Export walks all that the stack holds or, on a client made by As, that user's data.
-// It is no snapshot: a change made meanwhile may or may not be in it.
-func (c *Client) Export(ctx context.Context) iter.Seq2[Row, error] {
-	return walk(func(page Page) ([]Row, string, error) {
-		p, err := call[ExportPage](ctx, c, http.MethodGet, "/v1/export", Page{Cursor: page.Cursor}.query(url.Values{"format": {strconv.Itoa(LatestRowFormat)}}), nil)
-		return p.Rows, p.Next, err
 	})
 }

@@ -11,10 +11,10 @@ import (
 	"github.com/likes/likes/pkg/internal/surrogate"
 )
 
-// A row is written in format RowFormat, unless it needs something of LatestRowFormat.
+// A row is written in format RowFormat, unless it needs something of a later one, up to LatestRowFormat.
 const (
 	RowFormat       = 1
-	LatestRowFormat = 2
+	LatestRowFormat = 3
 )
 
 // The kinds of Row besides a like or an unlike, whose Kind is empty.
@@ -30,6 +30,8 @@ const (
 	// KindErasure and KindDeletion keep out all that a user did, or that was done to an item, up to At.
 	KindErasure  = "erasure"
 	KindDeletion = "deletion"
+	// KindUnblock lifts every block of the user with Key that is not later than At.
+	KindUnblock = "unblock"
 )
 
 // Row is a line of an import or an export: a like, an unlike, or one of the kinds above.
@@ -50,16 +52,21 @@ type Row struct {
 	Reason  string
 	// Removed takes away Reaction alone. Added leaves the user's other reactions even on a type that takes only one.
 	Removed, Added bool
-	// Visitor stands in User's place on a visitor's like, and Key on an erasure. An export gives both.
+	// Visitor stands in User's place on a visitor's like, and Key on an erasure or an unblock. An export gives both.
 	Visitor, Key string
 	Parent       string
 	Count        int64
+	// Retired lets the row name a type or a reaction that the stack does not offer. An export sets it where it is needed.
+	Retired bool
 }
 
 // Format is the least format that can say all that the row does.
 func (r Row) Format() int {
-	if r.Removed || r.Added || r.Visitor != "" || r.Parent != "" || r.Kind != "" && r.Kind != KindAuthor && r.Kind != KindBlock {
-		return LatestRowFormat
+	switch {
+	case r.Kind == KindUnblock:
+		return 3
+	case r.Removed, r.Added, r.Visitor != "", r.Parent != "", r.Kind != "" && r.Kind != KindAuthor && r.Kind != KindBlock:
+		return 2
 	}
 	return RowFormat
 }
@@ -83,6 +90,7 @@ type wireRow struct {
 	Key      string          `json:"key,omitempty"`
 	Parent   string          `json:"parent,omitempty"`
 	Count    *int64          `json:"count,omitempty"`
+	Retired  bool            `json:"retired,omitempty"`
 }
 
 var (
@@ -101,6 +109,7 @@ func (r Row) MarshalJSON() ([]byte, error) {
 	w := wireRow{
 		Format: r.Format(), Kind: r.Kind, Type: r.Type, Item: r.Item, User: r.User, At: formatTime(r.At), LikedAt: formatTime(r.LikedAt),
 		Author: r.Author, Reason: r.Reason, Removed: r.Removed, Added: r.Added, Visitor: r.Visitor, Key: r.Key, Parent: r.Parent,
+		Retired: r.Retired,
 	}
 	if r.hasCount() {
 		w.Count = &r.Count
@@ -137,7 +146,7 @@ func (r *Row) UnmarshalJSON(data []byte) error {
 	if w.Format > LatestRowFormat {
 		return fmt.Errorf("the row has format %d; this release reads up to %d", w.Format, LatestRowFormat)
 	}
-	*r = Row{Kind: w.Kind, Type: w.Type, Item: w.Item, User: w.User, Author: w.Author, Reason: w.Reason}
+	*r = Row{Kind: w.Kind, Type: w.Type, Item: w.Item, User: w.User, Author: w.Author, Reason: w.Reason, Retired: w.Retired}
 	r.Removed, r.Added, r.Visitor, r.Key, r.Parent = w.Removed, w.Added, w.Visitor, w.Key, w.Parent
 	if r.hasCount() && w.Count == nil {
 		return errors.New("count is missing")

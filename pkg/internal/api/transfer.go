@@ -2,12 +2,15 @@ package api
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"slices"
 	"strconv"
 
 	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/core/transfer"
+	"github.com/likes/likes/pkg/internal/model"
 )
 
 func (a *API) importRows(r *request) (any, error) {
@@ -32,9 +35,47 @@ func (a *API) importRows(r *request) (any, error) {
 	return imported, err
 }
 
-func (a *API) export(r *request) (any, error) {
+type exportPage = func(context.Context, transfer.Place) ([]client.Row, *transfer.Place, error)
+
+// exportOf picks everything, one user's data or one item's.
+func (a *API) exportOf(r *request) (list, exportPage, error) {
 	user := r.query.Get("user")
-	l := list{"export", user}
+	switch ofItem := r.query.Has("type") || r.query.Has("item"); {
+	case ofItem && user != "":
+		return nil, nil, badRequest("an export takes user, or type and item, but not both")
+	case ofItem:
+		ref, err := a.exportedItem(r)
+		return list{"export", ref.Type, ref.Item}, func(ctx context.Context, at transfer.Place) ([]client.Row, *transfer.Place, error) {
+			return a.Transfer.ExportItem(ctx, ref, at)
+		}, err
+	case user != "":
+		return list{"export", user}, func(ctx context.Context, at transfer.Place) ([]client.Row, *transfer.Place, error) {
+			return a.Transfer.ExportUser(ctx, user, at)
+		}, nil
+	}
+	return list{"export", ""}, a.Transfer.Export, nil
+}
+
+// exportedItem takes a type that the stack no longer has, if the item is stored.
+func (a *API) exportedItem(r *request) (model.Ref, error) {
+	kind, err := r.id("type")
+	item, itemErr := r.id("item")
+	ref, unknown := model.Ref{Type: kind, Item: item}, a.checkType(kind)
+	if err = cmp.Or(err, itemErr); err != nil || unknown == nil || !config.IsTypeName(kind) {
+		return ref, cmp.Or(err, unknown)
+	}
+	head, err := a.Store.Shard(r.ctx, ref.Head())
+	if err == nil && head.Rev == 0 {
+		err = unknown
+	}
+	return ref, err
+}
+
+func (a *API) export(r *request) (any, error) {
+	l, read, err := a.exportOf(r)
+	if err != nil {
+		return nil, err
+	}
 	sealed, err := l.open(r.query.Get("cursor"))
 	if err != nil {
 		return nil, err
@@ -46,11 +87,11 @@ func (a *API) export(r *request) (any, error) {
 	}
 	var place transfer.Place
 	if sealed == "" {
-		r.audit("export", "user", user)
+		r.audit("export", "user", r.query.Get("user"), "type", r.query.Get("type"), "item", r.query.Get("item"))
 	} else if json.Unmarshal([]byte(sealed), &place) != nil || place.Stage < 0 {
 		return nil, errCursor
 	}
-	rows, next, err := a.Transfer.Export(r.ctx, user, place)
+	rows, next, err := read(r.ctx, place)
 	rows = slices.DeleteFunc(rows, func(row client.Row) bool { return row.Format() > format })
 	if err != nil || next == nil {
 		return client.ExportPage{Rows: rows}, err

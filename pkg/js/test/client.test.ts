@@ -51,6 +51,7 @@ test("a visitor is claimed, and an admin's jobs run", async ({ stack: { backend 
   await backend.asVisitor(secret).like(article);
   await backend.admin.wait(await backend.as("ada").claim(secret));
   await becomes(() => collect(backend.admin.export("ada")), [expect.objectContaining({ ...article, user: "ada" })]);
+  await becomes(() => collect(backend.admin.exportItem(article)), [expect.objectContaining({ ...article, user: "ada" })]);
 
   await backend.admin.wait(await backend.admin.block("ada", "spam"));
   expect(await collect(backend.admin.allBlocks())).toMatchObject([{ user: "ada", reason: "spam" }]);

@@ -16,7 +16,7 @@ import (
 // Check says why a stack would refuse a row, or returns nil.
 func Check(row client.Row, accepts client.Config, now time.Time) error {
 	times := cmp.Or(checkTime("at", row.At, now), checkTime("liked_at", row.LikedAt, now))
-	item := cmp.Or(checkName("type", row.Type, accepts.Types), model.CheckID("item", row.Item))
+	item := cmp.Or(checkType(row, accepts), model.CheckID("item", row.Item))
 	switch row.Kind {
 	case "":
 		return cmp.Or(item, checkLiker(row), times, checkReaction(row, accepts), checkIfGiven("author", row.Author), checkIfGiven("parent", row.Parent))
@@ -28,12 +28,25 @@ func Check(row client.Row, accepts client.Config, now time.Time) error {
 		return cmp.Or(item, model.CheckID("parent", row.Parent), times)
 	case client.KindTotal, client.KindUnlikes:
 		return cmp.Or(item, checkCount(row), checkReaction(row, accepts), checkIfGiven("author", row.Author), checkIfGiven("parent", row.Parent), times)
-	case client.KindErasure:
+	case client.KindErasure, client.KindUnblock:
 		return cmp.Or(model.CheckDigest("key", row.Key), checkDated(row), times)
 	case client.KindDeletion:
 		return cmp.Or(item, checkDated(row), times)
 	}
-	return fmt.Errorf("kind %.64q is not one of author, parent, total, unlikes, block, erasure, deletion", row.Kind)
+	return fmt.Errorf("kind %.64q is not one of author, parent, total, unlikes, block, unblock, erasure, deletion", row.Kind)
+}
+
+// Offered is false of a row that names a type or a reaction which the stack does not have.
+func Offered(row client.Row, accepts client.Config) bool {
+	_, matches := config.MatchReaction(row.Reaction, accepts.Of(row.Type).Reactions)
+	return row.Type == "" || slices.Contains(accepts.Types, row.Type) && (row.Reaction == "" || matches)
+}
+
+func checkType(row client.Row, accepts client.Config) error {
+	if row.Retired && config.IsTypeName(row.Type) {
+		return nil
+	}
+	return checkName("type", row.Type, accepts.Types)
 }
 
 func checkIfGiven(field, id string) error {
@@ -57,7 +70,7 @@ func checkReaction(row client.Row, accepts client.Config) error {
 	switch {
 	case row.Removed && row.Reaction == "":
 		return errors.New("removed needs the reaction to remove")
-	case row.Reaction == "":
+	case row.Reaction == "", row.Retired && config.IsReactionName(row.Reaction):
 		return nil
 	}
 	reactions := accepts.Of(row.Type).Reactions

@@ -14,29 +14,35 @@ const exportPage = 2000
 type Place struct {
 	Stage int       `json:"stage"`
 	From  store.Key `json:"mark"`
+	// Authored counts the items that a user's export has found.
+	Authored int64 `json:"authored,omitempty"`
 }
 
 // stage reads one page, and returns the zero Key after its last.
 type stage func(ctx context.Context, from store.Key) ([]client.Row, store.Key, error)
 
-// Export reads a page of everything or, given a user, of their data. It returns nil after the last.
+// Export reads a page of everything. It returns nil after the last.
 // Blocks and fences come first, so that an import never shows a like that they keep out.
-func (t *Transfer) Export(ctx context.Context, user string, at Place) ([]client.Row, *Place, error) {
-	stages := []stage{t.blocks, t.counters, t.edges}
-	if user != "" {
-		stages = t.stagesOf(model.KeyOf(user))
-	}
+func (t *Transfer) Export(ctx context.Context, at Place) ([]client.Row, *Place, error) {
+	return t.page(ctx, []stage{t.blocks, t.counters, t.edges}, &at)
+}
+
+func (t *Transfer) page(ctx context.Context, stages []stage, at *Place) ([]client.Row, *Place, error) {
 	rows := []client.Row{}
 	for at.Stage < len(stages) {
 		page, next, err := stages[at.Stage](ctx, at.From)
-		if rows = append(rows, page...); err != nil {
+		if err != nil {
 			return nil, nil, err
+		}
+		for _, row := range page {
+			row.Retired = !Offered(row, t.Accepts)
+			rows = append(rows, row)
 		}
 		if at.From = next; next == (store.Key{}) {
 			at.Stage++
 		}
 		if at.Stage < len(stages) && (next != store.Key{} || len(rows) > exportPage/2) {
-			return rows, &at, nil
+			return rows, at, nil
 		}
 	}
 	return rows, nil, nil
@@ -58,8 +64,8 @@ func (t *Transfer) counters(ctx context.Context, from store.Key) (rows []client.
 	}
 	var heads []model.Shard
 	for _, c := range counters {
-		if c.User != nil && c.User.ErasedAt > 0 {
-			rows = append(rows, client.Row{Kind: client.KindErasure, Key: string(c.User.Key), At: model.Time(c.User.ErasedAt)})
+		if c.User != nil {
+			rows = append(append(rows, erasureRows(*c.User)...), unblockRows(*c.User)...)
 		} else if c.Shard != nil && c.Shard.Number == 0 {
 			heads = append(heads, *c.Shard)
 		}
@@ -88,31 +94,4 @@ func fitting(edges []model.Edge) []model.Edge {
 		}
 	}
 	return edges
-}
-
-func (t *Transfer) stagesOf(owner model.UserKey) []stage {
-	stages := []stage{func(ctx context.Context, _ store.Key) ([]client.Row, store.Key, error) {
-		user, err := t.Store.User(ctx, owner)
-		if err != nil || !user.Blocked {
-			return nil, store.Key{}, err
-		}
-		blocks, err := t.Store.Block(ctx, user)
-		return rowsOf(blocks, blockRow), store.Key{}, err
-	}}
-	for _, kind := range t.Accepts.Types {
-		stages = append(stages, func(ctx context.Context, from store.Key) (_ []client.Row, next store.Key, _ error) {
-			heads, err := t.Store.Authored(ctx, model.ListKey{Owner: owner, Type: kind}, model.Position(from.Sort), exportPage)
-			if len(heads) == exportPage {
-				next.Sort = string(store.AuthoredPosition(heads[len(heads)-1]))
-			}
-			return rowsOf(heads, authorRow), next, err
-		})
-	}
-	return append(stages, func(ctx context.Context, from store.Key) ([]client.Row, store.Key, error) {
-		edges, next, err := t.Store.Edges(ctx, owner, from.Sort, exportPage)
-		if fit := fitting(edges); len(fit) < len(edges) {
-			edges, next = fit, store.KeyOfEdge(fit[len(fit)-1]).Sort
-		}
-		return t.edgeRows(edges), store.Key{Sort: next}, err
-	})
 }

@@ -21,6 +21,20 @@ func blockRow(b model.Block) client.Row {
 	return client.Row{Kind: client.KindBlock, User: b.User, Reason: b.Reason, At: model.Time(b.At)}
 }
 
+func unblockRows(user model.User) []client.Row {
+	if user.Blocked || user.StatusAt == 0 {
+		return nil
+	}
+	return []client.Row{{Kind: client.KindUnblock, Key: string(user.Key), At: model.Time(user.StatusAt)}}
+}
+
+func erasureRows(user model.User) []client.Row {
+	if user.ErasedAt == 0 {
+		return nil
+	}
+	return []client.Row{{Kind: client.KindErasure, Key: string(user.Key), At: model.Time(user.ErasedAt)}}
+}
+
 func authorRow(head model.Shard) client.Row {
 	return client.Row{Kind: client.KindAuthor, Type: head.Type, Item: head.Item, Author: head.Author, At: model.Time(head.AuthorOrigin)}
 }

@@ -75,8 +75,8 @@ func (t *Transfer) Import(ctx context.Context, rows []json.RawMessage) (client.I
 			imported.KeptOut = append(imported.KeptOut, client.Refusal{Row: row.place, Detail: cause})
 		}
 		switch {
-		case row.Kind == client.KindErasure, row.Kind == client.KindDeletion:
-			messages = append(messages, model.Message{Job: new(row.fence(t.Clock.NewID()))})
+		case row.isMark():
+			messages = append(messages, model.Message{Job: new(row.mark(t.Clock.NewID()))})
 		case row.Kind != client.KindBlock:
 			// An overruled row is sent too: the consumer has the last word, and the row may name an author.
 			others = append(others, row)
@@ -119,10 +119,18 @@ func micros(t time.Time, ifZero int64) int64 {
 	return t.UnixMicro()
 }
 
-// fence is the job that an erasure's or a deletion's row stands for.
-func (r goodRow) fence(id string) model.Job {
-	if r.Kind == client.KindErasure {
+// isMark is true of a row that only overrules earlier ones, and that nothing overrules.
+func (r goodRow) isMark() bool {
+	return r.Kind == client.KindErasure || r.Kind == client.KindDeletion || r.Kind == client.KindUnblock
+}
+
+// mark is the job that such a row stands for.
+func (r goodRow) mark(id string) model.Job {
+	switch r.Kind {
+	case client.KindErasure:
 		return jobs.ForErased(id, model.UserKey(r.Key), r.At)
+	case client.KindUnblock:
+		return model.Job{ID: id, Kind: model.CauseUnblock, At: r.At.UnixMicro(), Owner: model.UserKey(r.Key)}
 	}
 	return jobs.ForItem(id, r.ref(), r.At)
 }

@@ -36,7 +36,7 @@ func (t *Transfer) readStanding(ctx context.Context, rows []goodRow) (standing, 
 	var keys store.Keys
 	for _, row := range rows {
 		keys.Users = append(keys.Users, row.person())
-		if row.Kind != client.KindBlock && row.Kind != client.KindErasure {
+		if row.Kind != client.KindBlock && !row.isMark() {
 			keys.Shards = append(keys.Shards, row.ref().Head())
 		}
 		if row.undatedUnlike() {
@@ -60,7 +60,9 @@ func (s standing) overrules(row goodRow, now time.Time) string {
 	switch origin := min(row.version(), now.UnixMicro()); {
 	case row.undatedBlock() && user.StatusAt > 0 && !user.Blocked:
 		return fmt.Sprintf("the block has no time, so the unblock of %s stands", when(user.StatusAt))
-	case row.Kind == client.KindBlock, row.Kind == client.KindErasure, row.Kind == client.KindDeletion:
+	case row.Kind == client.KindBlock && row.version() <= user.StatusAt && !user.Blocked:
+		return fmt.Sprintf("the unblock of %s is later than the block", when(user.StatusAt))
+	case row.Kind == client.KindBlock, row.isMark():
 	case origin <= user.ErasedAt:
 		return fmt.Sprintf("the erasure of %s keeps out this user's earlier rows", when(user.ErasedAt))
 	case origin <= head.DeletedAt:

@@ -2,7 +2,7 @@ import type * as api from "../schema.js";
 import { walk } from "./paging.js";
 import { type ClientOptions, pause, request } from "./transport.js";
 
-const LATEST_ROW_FORMAT = 2;
+const LATEST_ROW_FORMAT = 3;
 
 /** The routes that need the scope likes/admin. Those that start a job return its id. */
 export class Admin {
@@ -55,10 +55,16 @@ export class Admin {
 
   /** Walks all that the stack holds, or one user's data. It is no snapshot. */
   export(user?: string): AsyncGenerator<api.Row> {
-    return walk(
-      ({ cursor }) => request<api.ExportPage>(this.#options, "GET export", { user, cursor, format: LATEST_ROW_FORMAT }),
-      (page) => page.rows,
-    );
+    return this.#export({ user });
+  }
+
+  /** Walks one item's likes, with its author, parent and totals. */
+  async *exportItem({ type, item }: api.Ref): AsyncGenerator<api.Row> {
+    for await (const row of this.#export({ type, item })) {
+      // An older stack passes over both parameters, and gives everything.
+      if (row.type !== type || row.item !== item) throw new Error("the stack is of a release that cannot export one item");
+      yield row;
+    }
   }
 
   status(): Promise<api.Status> {
@@ -67,6 +73,13 @@ export class Admin {
 
   inspect({ type, item }: api.Ref): Promise<api.Inspection> {
     return request(this.#options, `GET inspect/${encodeURIComponent(type)}`, { item });
+  }
+
+  #export(query: Record<string, string | undefined>): AsyncGenerator<api.Row> {
+    return walk(
+      ({ cursor }) => request<api.ExportPage>(this.#options, "GET export", { ...query, cursor, format: LATEST_ROW_FORMAT }),
+      (page) => page.rows,
+    );
   }
 
   async #start(line: string, query: Record<string, string | undefined>): Promise<string> {
