@@ -29,6 +29,7 @@ type importCommand struct {
 	Totals     bool              `help:"Read opening totals, from the columns item and count, in place of likes."`
 	Type       string            `help:"The type of rows that name none. A file without types gets the stack's first."`
 	Map        map[string]string `mapsep:"," placeholder:"FIELD=COLUMN,..." help:"Columns with unusual names, for the fields user, item, type, reaction, at, liked_at, author, parent and count."`
+	Reactions  translations      `name:"map-reaction" placeholder:"VALUE=REACTION,..." help:"What the file's own values mean, such as 1=up,-1=down,0=unlike."`
 	Timezone   string            `default:"UTC" help:"The zone of times that have none, such as Europe/Berlin."`
 	DateOrder  string            `enum:",dmy,mdy" default:"" placeholder:"dmy|mdy" help:"How to read a date such as 01/02/2024."`
 	UnlikesAt  time.Time         `placeholder:"TIME" help:"The time, in RFC 3339, of unlikes that have none. Without it they undo only likes that have none."`
@@ -86,6 +87,9 @@ func (i importCommand) Run(c *console) error {
 	case run.Tally.Line > 0:
 		err = fmt.Errorf("%w; --resume goes on after line %d", err, run.Tally.Line)
 	}
+	if err == nil && run.Read == 0 {
+		c.notef("Warning: the file has no rows. A dump that failed looks like this.")
+	}
 	i.report(c, run)
 	if err == nil && run.Tally.Refused > 0 {
 		return errReported
@@ -94,7 +98,7 @@ func (i importCommand) Run(c *console) error {
 }
 
 func (i importCommand) options() (o rowfile.Options, err error) {
-	o = rowfile.Options{Totals: i.Totals, Format: i.Format, Type: i.Type, Columns: i.Map, DateOrder: i.DateOrder, UnlikesAt: i.UnlikesAt}
+	o = rowfile.Options{Totals: i.Totals, Format: i.Format, Type: i.Type, Columns: i.Map, Reactions: i.Reactions, DateOrder: i.DateOrder, UnlikesAt: i.UnlikesAt}
 	if i.KeepFloats {
 		o.FloatIDs = rowfile.KeepFloatIDs
 	} else if i.TrimFloats {
@@ -115,6 +119,9 @@ func (i importCommand) settings() string {
 	}
 	if i.Totals {
 		settings += " totals"
+	}
+	if len(i.Reactions) > 0 {
+		settings += fmt.Sprint(i.Reactions)
 	}
 	return settings
 }
@@ -159,22 +166,4 @@ func (i importCommand) connect(c *console) (*importer.Import, error) {
 		return nil, fmt.Errorf("--type %q is not one of %s", i.Type, strings.Join(run.Accepts.Types, ", "))
 	}
 	return run, nil
-}
-
-func (i importCommand) report(c *console, run *importer.Import) {
-	if r := run.Replaced; r.Count > 0 {
-		c.notef("Rows replaced each other at least %d times, first at line %d: a user holds one reaction to an item, and the one with the latest time stands.", r.Count, r.FirstLine)
-	}
-	t := run.Tally
-	sum := fmt.Sprintf("%d rows queued, %d refused, %d kept out", t.Queued, t.Refused, t.KeptOut)
-	if i.DryRun {
-		sum = fmt.Sprintf("Dry run: %d rows would be queued, %d refused", t.Queued, t.Refused)
-	}
-	if unfinished := run.Read - t.Queued - t.Refused - t.KeptOut; unfinished > 0 {
-		sum += fmt.Sprintf(", %d unfinished", unfinished)
-	}
-	if sum += fmt.Sprintf(", of %d read.", run.Read); t.Queued > 0 && !i.DryRun {
-		sum += " likes verify waits until they are stored."
-	}
-	c.printf("%s", sum)
 }

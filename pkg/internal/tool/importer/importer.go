@@ -32,7 +32,7 @@ type Import struct {
 	Tally Tally
 	// Read counts the rows that the file gave. After a failure it may be more than the Tally holds.
 	Read     int
-	Replaced Replaced
+	Overlaps Overlaps
 
 	Refuse, KeepOut func(line int, cause string)
 	Advance         func(Tally)
@@ -56,7 +56,7 @@ func (im *Import) Run(ctx context.Context, lines iter.Seq2[rowfile.Line, error])
 			line.Err = transfer.Check(line.Row, im.Accepts, time.Now())
 		}
 		if line.Err == nil {
-			im.Replaced.add(line, im.Accepts)
+			line.Err = im.Overlaps.add(line, im.Accepts)
 		}
 		if line.Number <= im.Tally.Line {
 			continue

@@ -1,9 +1,11 @@
 package rowfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -30,4 +32,39 @@ func parseCount(text string) (int64, error) {
 		return 0, fmt.Errorf("count %.32q is not a whole number in plain digits, with no separator or exponent", text)
 	}
 	return count, nil
+}
+
+// isTally is true of a column that counts one reaction.
+func (r *reading) isTally(column string) bool {
+	return againstTally.MatchString(normal(column)) || slices.ContainsFunc(r.Accepts.Types, func(kind string) bool {
+		return tallied(column, r.Accepts.Of(kind).Reactions) >= 0
+	})
+}
+
+var tallySuffix = regexp.MustCompile(`(?i)s?[ _-]?(count|total)?$`)
+
+// tallied is the index of the reaction that a column such as love_count is named after, or -1.
+func tallied(column string, reactions []string) int {
+	column = strings.TrimSpace(column)
+	return slices.Index(reactions, cmp.Or(named(column, reactions).reaction, named(tallySuffix.ReplaceAllString(column, ""), reactions).reaction))
+}
+
+// checkTallies refuses a file with a count of another reaction than the default, unless the user has said which one is read.
+func (r *reading) checkTallies(rec record) error {
+	found, _ := r.names.places(rec.columns)
+	if !found.has(fieldCount) || found.has(fieldReaction) {
+		return nil
+	}
+	kind, counted := r.Accepts.Of(r.typeOf(rec.values)), strings.TrimSpace(rec.columns[found[fieldCount]])
+	if _, said := r.translated(counted); said {
+		r.totalsReaction = counted
+		return nil
+	}
+	for i, column := range rec.columns {
+		if tallied(column, kind.Reactions) > 0 || againstTally.MatchString(normal(column)) && (len(kind.Reactions) > 1 || i == found[fieldCount]) {
+			return fmt.Errorf("the column %.64q seems to count a reaction of its own, and an import reads one count a row; "+
+				"import the file once for each such column, as with --map count=%.64s --map-reaction %.64s=REACTION", column, counted, counted)
+		}
+	}
+	return nil
 }

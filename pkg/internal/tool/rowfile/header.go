@@ -26,6 +26,7 @@ var (
 func (r *reading) findTable(source *lines) (*table, error) {
 	buffer := bufio.NewReader(nil)
 	var first, closest line
+	var noTable error
 	mostFound := 0
 	for range maxTitleLines {
 		l, ok := source.next()
@@ -38,6 +39,7 @@ func (r *reading) findTable(source *lines) (*table, error) {
 		if l.err != nil {
 			continue
 		}
+		noTable = cmp.Or(noTable, foreign(first, l))
 		for _, separator := range []byte(separators) {
 			t := &table{reading: r, source: source, splitter: newSplitter(separator, l.text, buffer)}
 			quoted, err := t.takeHeader(l.text)
@@ -53,6 +55,8 @@ func (r *reading) findTable(source *lines) (*table, error) {
 	switch {
 	case strings.HasPrefix(strings.TrimSpace(first.text), "["):
 		return nil, errJSONArray
+	case noTable != nil:
+		return nil, noTable
 	case closest.err != nil:
 		return nil, fmt.Errorf("line %d: %w", closest.number, closest.err)
 	case strings.ContainsAny(closest.text, "│─"):

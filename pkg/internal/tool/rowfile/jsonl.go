@@ -25,6 +25,7 @@ func (r *reading) jsonRecords(source *lines, yield func(record) bool) {
 		}
 		if rec.err == nil {
 			rec.keys = slices.Sorted(maps.Keys(o))
+			rec.columns, rec.cell = rec.keys, func(i int) string { return anyText(o[rec.keys[i]]) }
 			rec.values, rec.err = r.jsonValues(o, rec.keys)
 		}
 		if !yield(rec) {
@@ -63,8 +64,13 @@ func (r *reading) jsonValues(o object, keys []string) (values, error) {
 			continue
 		}
 		raw := o[keys[found[f]]]
-		v.unlike = v.unlike || f == fieldReaction && string(raw) == "null"
 		text, err := r.jsonText(f, raw)
+		if f == fieldReaction && string(raw) == "null" {
+			// Only the row format says that null is an unlike.
+			if v.unlike = !r.reactions.inferred; !v.unlike {
+				text = "null"
+			}
+		}
 		if err == nil {
 			err = v.set(f, text)
 		}
@@ -82,7 +88,7 @@ func (r *reading) jsonValues(o object, keys []string) (values, error) {
 	}
 	if v.exported {
 		_, _ = json.Unmarshal(o["visitor"], &v.visitor), json.Unmarshal(o["key"], &v.key)
-		v.added = string(o["added"]) == "true"
+		v.added, v.retired = string(o["added"]) == "true", string(o["retired"]) == "true"
 		v.visitor, v.key = fmt.Sprintf("%.64s", v.visitor), fmt.Sprintf("%.64s", v.key)
 	}
 	if raw := o["removed"]; raw != nil && json.Unmarshal(raw, &v.removed) != nil {
@@ -92,6 +98,20 @@ func (r *reading) jsonValues(o object, keys []string) (values, error) {
 		v.text[fieldCount], err = r.jsonText(fieldCount, raw)
 	}
 	return v, err
+}
+
+// anyText is a value of any JSON type as a table would have it.
+func anyText(raw json.RawMessage) (text string) {
+	if len(raw) > maxValueBytes {
+		return string(raw[:maxValueBytes])
+	}
+	if json.Unmarshal(raw, &text) == nil {
+		return text
+	}
+	if text, known := unwrap(raw); known {
+		return text
+	}
+	return numberIn(raw)
 }
 
 var wholeNumber = regexp.MustCompile(`^-?[0-9]+$`)
@@ -108,7 +128,7 @@ func (r *reading) jsonText(f *field, raw json.RawMessage) (text string, err erro
 		return text, nil
 	}
 	switch text = numberIn(raw); {
-	case wholeNumber.MatchString(text), f.holds == aCount, f.holds == aTime && unixTime.MatchString(text):
+	case wholeNumber.MatchString(text), f.holds == aCount, f == fieldReaction, f.holds == aTime && unixTime.MatchString(text):
 	case f.holds != anID || !floatID.MatchString(text):
 		return "", fmt.Errorf("%s is %.64q, which is neither a string, a whole number, nor an id or a time of MongoDB or Firestore", f.name, raw)
 	case r.FloatIDs == RefuseFloatIDs:

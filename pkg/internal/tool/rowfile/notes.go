@@ -6,14 +6,14 @@ import (
 	"slices"
 )
 
-// maxUnusedNamed bounds what a file with ever new keys can print.
-const maxUnusedNamed = 20
+// maxOfMany bounds what a file with ever new keys or names can print.
+const maxOfMany = 20
 
 // notes tells of each thing once. The zero value tells nobody.
 type notes struct {
 	tell   func(string)
 	told   map[string]bool
-	unused int
+	ofMany int
 }
 
 func (n *notes) add(text string) (isNew bool) {
@@ -25,6 +25,12 @@ func (n *notes) add(text string) (isNew bool) {
 	return true
 }
 
+func (n *notes) addOneOfMany(text string) {
+	if n.ofMany < maxOfMany && n.add(text) {
+		n.ofMany++
+	}
+}
+
 // noteColumns tells of what an import would otherwise pass over in silence, such as a deleted_at.
 func (r *reading) noteColumns(columns []string, found places) {
 	n := &r.notes
@@ -33,8 +39,8 @@ func (r *reading) noteColumns(columns []string, found places) {
 	}
 	used := slices.Collect(maps.Values(found))
 	for i, column := range columns {
-		if n.unused < maxUnusedNamed && !slices.Contains(used, i) && column != "" && n.add(fmt.Sprintf("The column %.64q is not used.", column)) {
-			n.unused++
+		if n.ofMany < maxOfMany && !slices.Contains(used, i) && column != "" {
+			n.addOneOfMany(fmt.Sprintf("The column %.64q is not used.", column))
 		}
 	}
 	if r.names.expects(fieldAt) && !found.has(fieldAt) && !found.has(fieldLikedAt) {

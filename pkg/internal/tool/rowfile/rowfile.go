@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -41,6 +42,8 @@ type Options struct {
 	Type string
 	// Columns names the column of a field, where that is not one of the usual names.
 	Columns map[string]string
+	// Reactions translates the file's own values to reactions, or to "unlike".
+	Reactions map[string]string
 	// Zone is for times without one. It defaults to UTC.
 	Zone *time.Location
 	// DateOrder is DayFirst, MonthFirst or empty.
@@ -57,6 +60,8 @@ type Line struct {
 	Number int
 	Row    client.Row
 	Err    error
+	// typeUnknown marks an exported like that was not written for a stack without its type.
+	typeUnknown bool
 }
 
 // Read streams a file's rows. An error beside a Line ends the file; a Line's own Err does not.
@@ -65,7 +70,10 @@ type Line struct {
 // all of a file that has a working ReadAt, and through the first PreviewBytes of any other.
 func Read(ctx context.Context, file io.Reader, o Options) iter.Seq2[Line, error] {
 	return func(yield func(Line, error) bool) {
-		if err := read(ctx, file, o, func(l Line) bool { return yield(l, nil) }); err != nil {
+		wanted := true
+		each, flush := keepingReactionsTogether(func(l Line) bool { wanted = yield(l, nil); return wanted })
+		err := read(ctx, file, o, each)
+		if flush(); err != nil && wanted {
 			yield(Line{}, err)
 		}
 	}
@@ -81,6 +89,10 @@ type reading struct {
 	ids           idColumns
 	notes         notes
 	countsAbove   int64
+	search        search
+	reactions     reactionColumn
+	// totalsReaction is the name of the column of counts, where the user has translated that to a reaction.
+	totalsReaction string
 }
 
 // record is a row's text, or the reason why the lines from number on are no row.
@@ -89,15 +101,21 @@ type record struct {
 	values
 	// keys lists a JSON object's keys.
 	keys []string
-	err  error
+	// columns names all that the row has, in a table or in JSON, and cell gives the text of each.
+	columns []string
+	cell    func(i int) string
+	err     error
 }
 
 func read(ctx context.Context, file io.Reader, o Options, yield func(Line) bool) (err error) {
-	r := &reading{Options: o, ids: idColumns{}}
+	r := &reading{Options: o, ids: idColumns{}, search: search{byName: map[string]*clues{}}}
 	if r.Format == MySQL {
 		r.Format = Postgres
 	}
 	if r.names, err = newNames(o.Columns, o.Totals); err != nil {
+		return err
+	}
+	if err := r.checkTranslations(); err != nil {
 		return err
 	}
 	in := newInput(file)
@@ -108,21 +126,33 @@ func read(ctx context.Context, file io.Reader, o Options, yield func(Line) bool)
 	}
 
 	r.notes = notes{tell: o.Note, told: map[string]bool{}}
+	if r.reactions.inferred {
+		r.notes.add(fmt.Sprintf("The column %.64q is read as the reaction; --map reaction= leaves it out.", r.reactions.name))
+	}
 	source := newLines(ctx, in.whole)
+	var late error
 	err = r.records(source, func(rec record) bool {
-		line := Line{Number: rec.number, Err: rec.err}
-		if line.Err == nil {
-			line.Row, line.Err = r.row(rec.values)
-		}
-		return yield(line)
+		late = r.checkLate(rec)
+		return late == nil && yield(r.line(rec))
 	})
 	switch {
+	case late != nil:
+		return late
 	case source.err == nil, errors.Is(err, errJSONArray):
 		return err
 	case source.count == 0:
 		return source.err
 	}
 	return fmt.Errorf("the file could not be read past line %d: %w", source.count, source.err)
+}
+
+func (r *reading) line(rec record) Line {
+	l := Line{Number: rec.number, Err: rec.err}
+	if l.Err == nil {
+		l.Row, l.Err = r.row(rec.values)
+		l.typeUnknown = l.Row.Retired && !rec.retired && l.Row.Kind == "" && !slices.Contains(r.Accepts.Types, l.Row.Type)
+	}
+	return l
 }
 
 // records returns an error only for what spoils more than one row.

@@ -1,6 +1,7 @@
 package rowfile
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 )
@@ -21,11 +22,11 @@ func (r *reading) surveyFormat(source *lines) {
 	r.formatInDoubt = r.formatInDoubt && len(t.formats()) > 1
 }
 
-// surveyColumns refuses a file for what no single row shows. It stops once nothing is in doubt,
-// which in most files is at the first row.
+// surveyColumns finds the reactions, and refuses a file for what no single row shows. It stops once nothing is in doubt.
 func (r *reading) surveyColumns(source *lines) error {
 	seen, rows := places{}, 0
 	var lastKeys []string
+	var tallies error
 	err := r.records(source, func(rec record) bool {
 		if rec.keys != nil {
 			rows, lastKeys = rows+1, rec.keys
@@ -35,7 +36,11 @@ func (r *reading) surveyColumns(source *lines) error {
 		if rec.err == nil {
 			r.ids.add(rec)
 		}
-		return rec.err != nil || r.formatInDoubt || rows > 0 && r.names.missing(seen) != "" || !rec.exported && r.ids.inDoubt(r.FloatIDs)
+		r.gatherClues(rec)
+		if r.Totals && rec.err == nil && !rec.exported && r.search.rows <= leastRowsSearched {
+			tallies = cmp.Or(tallies, r.checkTallies(rec))
+		}
+		return rec.err != nil || r.formatInDoubt || rows > 0 && r.names.missing(seen) != "" || !rec.exported && (r.ids.inDoubt(r.FloatIDs) || r.searchGoesOn())
 	})
 	if err != nil && source.err == nil {
 		return err
@@ -44,5 +49,5 @@ func (r *reading) surveyColumns(source *lines) error {
 		return fmt.Errorf("--map names the key %q, but no row of the %d looked at has it; the last has %.64q",
 			column, rows, lastKeys[:min(len(lastKeys), 50)])
 	}
-	return r.ids.check(r.FloatIDs)
+	return cmp.Or(r.ids.check(r.FloatIDs), tallies, r.chooseReactions())
 }

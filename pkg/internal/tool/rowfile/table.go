@@ -72,7 +72,13 @@ func blank(cells []string) bool {
 }
 
 func (t *table) record(first line, s span) record {
-	rec := record{number: first.number, err: s.err}
+	rec := record{number: first.number, err: s.err, columns: t.header}
+	rec.cell = func(i int) string {
+		if i >= len(s.cells) {
+			return ""
+		}
+		return s.cells[i]
+	}
 	if rec.err == nil {
 		rec.values, rec.err = t.values(s.cells)
 	}
@@ -115,7 +121,7 @@ func isNull(f *field, cell string) bool {
 func cellText(f *field, cell string) (string, error) {
 	switch null := isNull(f, cell); {
 	case null && f == fieldReaction:
-		return "", fmt.Errorf("reaction %q could be an unlike or the default reaction; write %q or leave it empty", cell, unlikeWord)
+		return cell, nil
 	case null && f.required:
 		return "", fmt.Errorf("%s is %s, a database's word for no value", f.name, cell)
 	case null:

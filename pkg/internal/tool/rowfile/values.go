@@ -8,17 +8,12 @@ import (
 	"time"
 
 	"github.com/likes/likes/pkg/client"
-	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/like"
 )
 
-const (
-	// unlikeWord is how a table, which has no null, spells an unlike.
-	unlikeWord = "unlike"
-	// maxValueBytes is more than any field may hold. It keeps a batch of rows small.
-	maxValueBytes = 4 * like.MaxIDBytes
-)
+// maxValueBytes is more than any field may hold. It keeps a batch of rows small.
+const maxValueBytes = 4 * like.MaxIDBytes
 
 // values is a row's text, by field. A field that the file lacks is absent.
 type values struct {
@@ -27,8 +22,9 @@ type values struct {
 	exported               bool
 	unlike, removed, added bool
 	kind, reason           string
-	// visitor and key are in an export only.
+	// The rest is in an export only.
 	visitor, key string
+	retired      bool
 }
 
 func (v values) set(f *field, text string) error {
@@ -78,8 +74,11 @@ func (r *reading) row(v values) (row client.Row, err error) {
 			return row, err
 		}
 	}
-	row.Type = r.typeOf(v)
-	row.Reaction, row.Unlike = reactionOf(v, r.Accepts.Of(row.Type).Reactions)
+	if v.fromExport() {
+		r.exportedNames(v, &row)
+	} else if err := r.setNames(v, &row); err != nil {
+		return row, err
+	}
 	if row.At.IsZero() {
 		row.At, row.LikedAt = row.LikedAt, row.At
 	}
@@ -100,21 +99,25 @@ func (r *reading) id(f *field, text string) (string, error) {
 
 func (r *reading) typeOf(v values) string {
 	name, hasTypes := v.text[fieldType]
-	if !hasTypes && r.Type == "" && v.kind != client.KindBlock && v.kind != client.KindErasure && len(r.Accepts.Types) > 0 {
+	if !hasTypes && r.Type == "" && v.kind != client.KindBlock && v.key == "" && len(r.Accepts.Types) > 0 {
 		if len(r.Accepts.Types) > 1 {
 			r.notes.add("No column holds the type, so it is " + r.Accepts.Types[0] + "; --type names another.")
 		}
 		return r.Accepts.Types[0]
 	}
-	return spelled(cmp.Or(name, r.Type), r.Accepts.Types)
+	return spelled(cmp.Or(strings.TrimSpace(name), r.Type), r.Accepts.Types)
 }
 
-func reactionOf(v values, reactions []string) (reaction string, unlike bool) {
-	reaction, accepted := config.MatchReaction(spelled(v.text[fieldReaction], reactions), reactions)
-	if v.unlike || !accepted && strings.EqualFold(reaction, unlikeWord) {
-		return "", true
+func (r *reading) setNames(v values, row *client.Row) error {
+	if row.Type = r.typeOf(v); row.Kind != "" && row.Kind != client.KindTotal {
+		return nil
 	}
-	return reaction, false
+	if _, isNumber := numberOf(row.Type); !slices.Contains(r.Accepts.Types, row.Type) && (isNumber || looksLikeReaction(row.Type)) {
+		return fmt.Errorf("type %.64q is not one of %s; if its column holds the reaction, say so with --map reaction=COLUMN", row.Type, strings.Join(r.Accepts.Types, ", "))
+	}
+	m, err := r.reactionOf(v, row.Type)
+	row.Reaction, row.Unlike = m.reaction, m.unlike
+	return err
 }
 
 // spelled returns name in the letter case in which it is accepted.

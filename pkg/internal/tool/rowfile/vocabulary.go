@@ -1,0 +1,55 @@
+package rowfile
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Words for columns and their values, as sites spell them. Each pattern takes what normal returns.
+const (
+	againstWords = `dislike|disliked|down|downvote|downvoted|votedown|voteddown|thumbs?down|negative|unliked|unhelpful|nothelpful|against|disagree`
+	forWords     = `like|liked|up|upvote|upvoted|voteup|votedup|thumbs?up|positive|helpful|recommended|agree|fav|favou?rited?|starred`
+	choiceWords  = `reaction|react|reacted|emoji|emote|emoticon|shortcode|vote|voted|thumbs?|rating|stars?|updown|likedislike|likeordislike|sentiment|polarity|direction|choice`
+	owners       = `(is|has|was|my|user|post|comment|item|video|movie|review|answer|content)?`
+	qualifiers   = `(type|kind|name|value|val|code|key|flag|state|status|sign|dir|direction|score|weight|unicode|char|type(id|code)|up|down)*`
+)
+
+func whole(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(` + pattern + `)$`) }
+
+var (
+	// reactionName says by itself what the column holds.
+	reactionName = whole(owners + `(` + againstWords + `|` + forWords + `|` + choiceWords + `)` + qualifiers + `|emojiid`)
+	// reactionKeyName may also be the row's own id.
+	reactionKeyName = whole(`(reaction|vote|rating)id`)
+	// scaleName and vagueName need values that bear them out.
+	scaleName = whole(owners + `(score|value|val|weight|points?|grade|rate|dir|sign|delta)`)
+	vagueName = whole(`(action|event|activity|interaction|feedback|opinion|verb|kind|status|state|flag|likes|dislikes|votes|upvotes|downvotes)(type|name)?`)
+	// In a column with a literalName, 1 need not mean a weight of 1.
+	literalName = whole(owners + `(` + againstWords + `)` + qualifiers + `|` + owners + `(dislikes|downvotes)|.*(id|code)`)
+	// againstTally names a column of totals that no default reaction could stand for.
+	againstTally = whole(`(num|total)?(` + againstWords + `|votesdown)s?(count|total|votes)?`)
+
+	reactionWord = whole(againstWords + `|` + forWords + `|unlike|love|heart|haha|laugh|wow|sad|angry|tada|hooray|plusone|minusone`)
+	yesWord      = whole(forWords + `|true|t|yes|y`)
+	truthWord    = whole(`true|t|yes|y|1|false|f|no|n|0`)
+
+	shortcode = regexp.MustCompile(`^(:[a-z0-9_+-]+:)+$`)
+	decimal   = regexp.MustCompile(`^[+-]?[0-9]{1,9}([.,][0-9]{1,2})?$`)
+)
+
+// numberOf also reads a spreadsheet's minus sign and decimal comma.
+func numberOf(text string) (n float64, ok bool) {
+	if text = strings.Replace(text, "−", "-", 1); !decimal.MatchString(text) {
+		return 0, false
+	}
+	n, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	return n, err == nil
+}
+
+// looksLikeReaction is true of a value that hardly any other column would hold.
+func looksLikeReaction(text string) bool {
+	isEmoji := strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.So, r) && r != unicode.ReplacementChar }) && normal(text) == ""
+	return isEmoji || text == "+1" || shortcode.MatchString(text) || reactionWord.MatchString(normal(text))
+}
