@@ -128,7 +128,7 @@ func TestExportGoesIntoAnEmptyStackWhole(t *testing.T) {
 	testkit.Must(s.Admin.As("B").Like(ctx, x))
 	testkit.Must(s.Admin.As("B").Unlike(ctx, y))
 	s.Drain()
-	assert.Equal(t, "blocked \"B\": 1 rows swept\n", s.likes("block", "B", "--reason", "spam").out)
+	assert.Equal(t, "blocked \"B\": 1 likes hidden\n", s.likes("block", "B", "--reason", "spam").out)
 	exported := s.export()
 	assert.Len(t, exported, 5)
 	assert.Len(t, s.export("--user", "B"), 3)

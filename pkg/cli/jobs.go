@@ -35,15 +35,22 @@ type (
 )
 
 func (b blockCommand) Run(c *console) error {
-	return b.run(c, "blocked", func(admin *client.Client, ctx context.Context, user string) (string, error) {
+	start := func(admin *client.Client, ctx context.Context, user string) (string, error) {
 		return admin.Block(ctx, user, b.Reason)
-	})
+	}
+	return b.run(c, start, "blocked %q: %d likes hidden", "blocked %q, who has no likes to hide. Is the id right?")
 }
 
-func (u unblockCommand) Run(c *console) error { return u.run(c, "unblocked", (*client.Client).Unblock) }
-func (e eraseCommand) Run(c *console) error   { return e.run(c, "erased", (*client.Client).Erase) }
+func (u unblockCommand) Run(c *console) error {
+	return u.run(c, (*client.Client).Unblock, "unblocked %q: %d likes count again", "%q is not blocked now, and had no hidden likes. Is the id right?")
+}
 
-func (u users) run(c *console, done string, start func(*client.Client, context.Context, string) (string, error)) error {
+func (e eraseCommand) Run(c *console) error {
+	return e.run(c, (*client.Client).Erase, "erased %q: %d likes, unlikes and authorships removed", "%q has no likes here, so nothing was found to remove. Is the id right?")
+}
+
+// run prints done with a user and a number, or foundNothing with the user.
+func (u users) run(c *console, start func(*client.Client, context.Context, string) (string, error), done, foundNothing string) error {
 	ids, err := u.ids(c)
 	if err != nil {
 		return err
@@ -65,12 +72,16 @@ func (u users) run(c *console, done string, start func(*client.Client, context.C
 			c.printf("queued %q as job %s", id, jobs[i])
 			continue
 		}
-		bar := c.progress(-1, fmt.Sprintf("user %d of %d, rows swept", i+1, len(ids)))
+		bar := c.progress(-1, fmt.Sprintf("user %d of %d, likes so far", i+1, len(ids)))
 		job, err := admin.Wait(c.ctx, jobs[i], func(job client.Job) { _ = bar.Set64(job.Swept) })
 		if _ = bar.Finish(); err != nil {
 			return fmt.Errorf("every job is queued and goes on, but job %s could not be followed: %w", jobs[i], err)
 		}
-		c.printf("%s %q: %d rows swept", done, id, job.Swept)
+		if job.Swept == 0 {
+			c.printf(foundNothing, id)
+		} else {
+			c.printf(done, id, job.Swept)
+		}
 	}
 	return nil
 }
