@@ -3,8 +3,6 @@ package dev
 import (
 	"sync"
 
-	"github.com/aws/aws-lambda-go/events"
-
 	"github.com/likes/likes/pkg/internal/backend/queue"
 	"github.com/likes/likes/pkg/internal/model"
 )
@@ -60,17 +58,7 @@ func (b *backlog) bury(bodies []string) {
 	b.edit(bodies, func(w *waiting, body string) { w.changes, w.dead = changesIn(body), true })
 }
 
-func (b *backlog) consumed(event events.SQSEvent, response events.SQSEventResponse) {
-	failed := map[string]bool{}
-	for _, failure := range response.BatchItemFailures {
-		failed[failure.ItemIdentifier] = true
-	}
-	var done []string
-	for _, record := range event.Records {
-		if !failed[record.MessageId] {
-			done = append(done, record.Body)
-		}
-	}
+func (b *backlog) consumed(done []string) {
 	b.remove(done)
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+
 	"github.com/likes/likes/pkg/internal/api/auth"
 	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/tool/local"
@@ -49,7 +51,9 @@ type Server struct {
 
 	options Options
 	stack   *local.Stack
-	queues  *watchedQueues
+	// tables and queues are the functions' clients.
+	tables *dynamodb.Client
+	queues *watchedQueues
 	// data is nil without Options.Data.
 	data  *directory
 	stops []func()
@@ -88,18 +92,33 @@ func Start(ctx context.Context, o Options) (_ *Server, err error) {
 	if s.functions, err = s.startFunctions(); err != nil {
 		return nil, err
 	}
-	return s, s.replay(ctx, left)
+	return s, s.requeue(ctx, left)
 }
 
-// load fills the tables from the data directory, and returns the messages in its journal.
-func (s *Server) load(ctx context.Context) (left map[string][]string, err error) {
-	if s.keepsTables() {
-		err = s.data.loadTables(ctx, s.stack)
+// load fills the tables from the data directory, and returns the messages that the last run left queued.
+func (s *Server) load(ctx context.Context) (left []message, err error) {
+	if s.tables = s.stack.DynamoDB; s.data == nil {
+		return nil, nil
 	}
-	if s.data == nil || err != nil {
-		return nil, err
+	if left, err = s.data.journal.fold(); err != nil || !s.keepsTables() {
+		return left, err
 	}
-	return s.data.journal.load()
+	s.tables = recordingDynamoDB(s.stack, s.data.journal)
+	return left, s.data.loadTables(ctx, s.stack)
+}
+
+// requeue stores what the last run left queued, before any request can miss it.
+func (s *Server) requeue(ctx context.Context, left []message) error {
+	if len(left) == 0 {
+		return nil
+	}
+	if err := s.queues.sendAgain(ctx, left); err != nil {
+		return err
+	}
+	if err := s.drain(ctx, s.functions.service.Lanes); err != nil {
+		return s.unstored(s.queues.backlog.state(), err)
+	}
+	return nil
 }
 
 // keepsTables is true if the tables are embedded, and the data directory stands in for their disk.

@@ -25,7 +25,7 @@ const (
 type directory struct {
 	path    string
 	lock    *flock.Flock
-	journal journal
+	journal *journal
 }
 
 // openDirectory takes a lock that the system gives up when the process ends, however it ends.
@@ -40,7 +40,8 @@ func openDirectory(path string) (*directory, error) {
 	} else if !locked {
 		return nil, fmt.Errorf("%s is in use by another likes dev; stop that one, or give --data another directory", path)
 	}
-	if d.journal.file, err = os.OpenFile(d.file(journalFile), os.O_RDWR|os.O_CREATE, 0o600); err != nil {
+	d.journal = &journal{dir: d}
+	if err := d.journal.open(); err != nil {
 		return nil, errors.Join(err, d.lock.Unlock())
 	}
 	return d, nil
@@ -96,8 +97,11 @@ func (d *directory) newSigner() (auth.Signer, error) {
 
 // clear leaves the key, so that tokens stay good.
 func (d *directory) clear() error {
-	if err := os.Remove(d.file(tablesFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := d.journal.clear(); err != nil {
 		return err
 	}
-	return d.journal.clear()
+	if err := os.Remove(d.file(tablesFile)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }

@@ -30,7 +30,7 @@ type functions struct {
 
 func (s *Server) startFunctions() (*functions, error) {
 	o, parts := s.options, s.stack.Parts(s.options.Log)
-	parts.SQS = s.queues
+	parts.DynamoDB, parts.SQS = s.tables, s.queues
 	instance, err := service.New(parts)
 	if err != nil {
 		return nil, err
@@ -46,13 +46,7 @@ func (s *Server) startFunctions() (*functions, error) {
 	}
 
 	batches, cutBatches := context.WithCancel(context.Background())
-	consume := func(ctx context.Context, event events.SQSEvent) (events.SQSEventResponse, error) {
-		response, err := until(batches, instance.Consumer.Handle)(ctx, event)
-		if err == nil {
-			s.queues.backlog.consumed(event, response)
-		}
-		return response, err
-	}
+	consume := s.queues.consumedBy(until(batches, instance.Consumer.Handle))
 	stopTriggers := local.RunTriggers(o.Log, local.Triggers(s.stack.Config, s.stack.SQS, o.Window, consume)...)
 	stopSchedule := schedule(instance.Clock, sampleEvery, func(ctx context.Context) {
 		// A run logs its own failure.

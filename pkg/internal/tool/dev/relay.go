@@ -37,14 +37,14 @@ func (s *Server) startRelay(p service.Parts) (stop func(), err error) {
 	if !p.Config.File.NeedsRelay() {
 		return func() {}, nil
 	}
-	r := relay.New(relay.Parts{Config: p.Config, DynamoDB: p.DynamoDB, SQS: s.stack.SQS, Clock: p.Clock, Log: p.Log, Secret: secretFromEnvironment})
+	r := relay.New(relay.Parts{Config: p.Config, DynamoDB: p.DynamoDB, SQS: p.SQS, Clock: p.Clock, Log: p.Log, Secret: secretFromEnvironment})
 	if err := r.CheckSecrets(context.Background()); err != nil {
 		return nil, err
 	}
 	// A failure is only logged, so that a developer can work offline with /dev/token.
 	r.Refresh(context.Background())
 	posts, cut := context.WithCancel(context.Background())
-	stopTrigger := local.RunTriggers(p.Log, local.RelayTrigger(p.Config, s.stack.SQS, until(posts, r.Handle)))
+	stopTrigger := local.RunTriggers(p.Log, local.RelayTrigger(p.Config, s.stack.SQS, s.queues.consumedBy(until(posts, r.Handle))))
 	stopSchedule := schedule(p.Clock, relay.Every, r.Refresh)
 	return func() { cut(); stopSchedule(); stopTrigger() }, nil
 }

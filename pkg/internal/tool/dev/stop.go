@@ -40,19 +40,16 @@ func (s *Server) Stop(ctx context.Context) error {
 	}
 	err := s.drain(ctx, running.service.Lanes)
 	running.abort()
-	if left := s.queues.backlog.state(); err != nil || left.dead > 0 {
-		return s.unstored(left, cmp.Or(err, errors.New("the consumer gave up on them")))
-	}
-	// Every change passes through the journal, so with an empty one the saved tables are current.
-	if s.data == nil || s.data.journal.empty() {
-		return nil
-	}
-	if s.keepsTables() {
-		if err := s.data.saveTables(ctx, s.stack); err != nil {
-			return fmt.Errorf("the tables are not saved, so the next start stores this run's changes again from the journal: %w", err)
+	var foldErr error
+	if s.data != nil {
+		if _, foldErr = s.data.journal.fold(); foldErr != nil {
+			foldErr = fmt.Errorf("this run's changes stay in the journal, where the next start finds them: %w", foldErr)
 		}
 	}
-	return s.data.journal.clear()
+	if left := s.queues.backlog.state(); err != nil || left.dead > 0 {
+		return errors.Join(s.unstored(left, cmp.Or(err, errors.New("the consumer gave up on them"))), foldErr)
+	}
+	return foldErr
 }
 
 func (s *Server) unstored(left backlogState, cause error) error {

@@ -1,7 +1,7 @@
 package dev
 
 import (
-	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/feature/dynamodb/attributevalue"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
@@ -21,49 +20,13 @@ import (
 // maxBatchWrites is DynamoDB's limit on one BatchWriteItem.
 const maxBatchWrites = 25
 
-// savedRow is a line of the tables' file. The row is as DynamoDB's own API writes it.
-type savedRow struct {
-	Table string          `json:"table"`
-	Row   json.RawMessage `json:"row"`
-}
+// The tables' names in the data directory.
+const (
+	edgesTable    = "edges"
+	countersTable = "counters"
+)
 
-func tablesOf(stack *local.Stack) map[string]string {
-	return map[string]string{"edges": stack.Config.EdgesTable, "counters": stack.Config.CountersTable}
-}
-
-// saveTables copies the rows themselves, since an export leaves some of what they hold out.
-func (d *directory) saveTables(ctx context.Context, stack *local.Stack) error {
-	return d.replace(tablesFile, func(w io.Writer) error {
-		out := bufio.NewWriter(w)
-		for name, table := range tablesOf(stack) {
-			if err := saveTable(ctx, stack.DynamoDB, name, table, json.NewEncoder(out)); err != nil {
-				return err
-			}
-		}
-		return out.Flush()
-	})
-}
-
-func saveTable(ctx context.Context, db *dynamodb.Client, name, table string, out *json.Encoder) error {
-	for pages := dynamodb.NewScanPaginator(db, &dynamodb.ScanInput{TableName: &table, ConsistentRead: aws.Bool(true)}); pages.HasMorePages(); {
-		page, err := pages.NextPage(ctx)
-		if err != nil {
-			return err
-		}
-		for _, item := range page.Items {
-			row, err := attributevalue.MarshalMapJSON(item)
-			if err == nil {
-				err = out.Encode(savedRow{name, row})
-			}
-			if err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (d *directory) loadTables(ctx context.Context, stack *local.Stack) error {
+func (d *directory) eachSavedRow(visit func(row savedRow, key rowKey, expired bool) error) error {
 	file, err := os.Open(d.file(tablesFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -71,34 +34,39 @@ func (d *directory) loadTables(ctx context.Context, stack *local.Stack) error {
 		return err
 	}
 	defer file.Close()
-	in, tables, batch := json.NewDecoder(file), tablesOf(stack), map[string][]types.WriteRequest{}
-	for number := 1; ; number++ {
-		table, item, err := nextRow(in, tables)
+	for in, number := json.NewDecoder(file), 1; ; number++ {
+		var row savedRow
+		err := in.Decode(&row)
 		if errors.Is(err, io.EOF) {
-			return writeAll(ctx, stack.DynamoDB, batch)
-		} else if err != nil {
+			return nil
+		}
+		key, expired, rowErr := row.heading()
+		if err = cmp.Or(err, rowErr); err != nil {
 			return fmt.Errorf("%s is damaged at line %d: %w; mend it, or remove it to start empty", file.Name(), number, err)
 		}
-		batch[table] = append(batch[table], types.WriteRequest{PutRequest: &types.PutRequest{Item: item}})
-		if number%maxBatchWrites == 0 {
-			if err := writeAll(ctx, stack.DynamoDB, batch); err != nil {
-				return err
-			}
-			clear(batch)
+		if err := visit(row, key, expired); err != nil {
+			return fmt.Errorf("%s, line %d: %w", file.Name(), number, err)
 		}
 	}
 }
 
-func nextRow(in *json.Decoder, tables map[string]string) (table string, item map[string]types.AttributeValue, err error) {
-	var saved savedRow
-	if err := in.Decode(&saved); err != nil {
-		return "", nil, err
+func (d *directory) loadTables(ctx context.Context, stack *local.Stack) error {
+	tables := map[string]string{edgesTable: stack.Config.EdgesTable, countersTable: stack.Config.CountersTable}
+	batch, size := map[string][]types.WriteRequest{}, 0
+	err := d.eachSavedRow(func(saved savedRow, _ rowKey, _ bool) error {
+		row, err := attributevalue.UnmarshalMapJSON(saved.Row)
+		table := tables[saved.Table]
+		batch[table] = append(batch[table], types.WriteRequest{PutRequest: &types.PutRequest{Item: row}})
+		if size++; err == nil && size%maxBatchWrites == 0 {
+			err = writeAll(ctx, stack.DynamoDB, batch)
+			clear(batch)
+		}
+		return err
+	})
+	if err != nil {
+		return err
 	}
-	if table = tables[saved.Table]; table == "" || saved.Row == nil {
-		return "", nil, errors.New("it holds no row of a known table")
-	}
-	item, err = attributevalue.UnmarshalMapJSON(saved.Row)
-	return table, item, err
+	return writeAll(ctx, stack.DynamoDB, batch)
 }
 
 func writeAll(ctx context.Context, db *dynamodb.Client, batch map[string][]types.WriteRequest) error {
