@@ -20,35 +20,38 @@ type sighting struct{ kind, text string }
 // clues is what one column's values show of whether it holds the reaction.
 type clues struct {
 	name string
-	// values are distinct, in the order seen. isTelling says of each whether it looks like a reaction.
-	values    []sighting
-	isTelling map[sighting]bool
-	// filled and telling count cells, and odd counts the distinct values that are not telling.
-	filled, telling, odd int
+	// values are distinct, in the order seen, and cells counts each.
+	values []sighting
+	cells  map[sighting]int
+	// telling are the values that look like a reaction.
+	telling []sighting
 }
 
-func (c *clues) full() bool { return c.odd > maxOddValues || len(c.values) > maxValues }
+func (c *clues) full() bool {
+	return len(c.values)-len(c.telling) > maxOddValues || len(c.values) > maxValues
+}
 
 func (c *clues) add(value sighting, tells func(sighting) bool) (isNew bool) {
-	if c.full() {
+	value.text = fmt.Sprintf("%.64s", value.text)
+	if c.cells[value]++; c.cells[value] > 1 {
 		return false
 	}
-	value.text = fmt.Sprintf("%.64s", value.text)
-	telling, seen := c.isTelling[value]
-	if !seen {
-		telling = tells(value)
-		if c.values, c.isTelling[value] = append(c.values, value), telling; !telling {
-			c.odd++
-		}
+	if c.values = append(c.values, value); tells(value) {
+		c.telling = append(c.telling, value)
 	}
-	if c.filled++; telling {
-		c.telling++
-	}
-	return !seen
+	return true
 }
 
-func (c *clues) all(is func(text string) bool) bool {
-	return !slices.ContainsFunc(c.values, func(v sighting) bool { return !is(v.text) })
+func (c *clues) count(values []sighting) (cells int) {
+	for _, value := range values {
+		cells += c.cells[value]
+	}
+	return cells
+}
+
+// share is the part of the filled cells of which is holds.
+func (c *clues) share(is func(text string) bool) float64 {
+	return float64(c.count(slices.DeleteFunc(slices.Clone(c.values), func(v sighting) bool { return !is(v.text) }))) / float64(c.count(c.values))
 }
 
 func (c *clues) has(number string) bool {
@@ -64,23 +67,26 @@ func within(limit float64) func(string) bool {
 
 func isTruthValue(text string) bool { return truthWord.MatchString(normal(text)) }
 
-// plain is true if a person who saw the column would take it for the reaction. Beside a total, a score is only another sum.
+// plain is true if a person who saw the column would take it for the reaction. A few spoilt cells must not hide it.
+// Beside a total, a score is only another sum.
 func (c *clues) plain(totals bool) bool {
-	switch name := normal(c.name); {
-	case c.filled == 0:
+	name, filled, telling := normal(c.name), c.count(c.values), c.count(c.telling)
+	grades := c.share(within(greatestGrade))
+	switch {
+	case filled == 0:
 		return false
-	case reactionName.MatchString(name):
+	case reactionName.MatchString(name), 2*telling > filled, len(c.telling) > 1 && 4*telling > filled:
+		return true
+	case c.has("1") && c.has("-1") && c.share(within(1)) > 0.5:
 		return true
 	case c.full():
 		return false
-	case 2*c.telling > c.filled, c.all(within(1)) && c.has("1") && c.has("-1"):
-		return true
 	case reactionKeyName.MatchString(name):
-		return len(c.values) < c.filled
-	case scaleName.MatchString(name) && !totals && c.all(within(greatestGrade)):
+		return len(c.values) < filled
+	case scaleName.MatchString(name) && !totals && grades > 0 && (grades == c.share(within(math.Inf(1))) || c.share(within(1)) > 0.5):
 		return true
 	case scaleName.MatchString(name), vagueName.MatchString(name):
-		return c.telling > 0 || len(c.values) > 1 && c.all(isTruthValue)
+		return telling > 0 || len(c.values) > 1 && c.share(isTruthValue) > 0.5
 	}
 	return false
 }

@@ -123,7 +123,7 @@ func (r *reading) reactionOf(v values, typeName string) (meaning, error) {
 		return m, fmt.Errorf("reaction %.64q is not one of %s; --map-reaction VALUE=REACTION translates a site's own values", text, strings.Join(kind.Reactions, ", "))
 	case column != reactionColumn{} && (column.coded || hasNegative(kind)):
 		return m, fmt.Errorf("the reaction is empty, and need not mean %s; say what it means with --map-reaction =REACTION or =%s", kind.Reactions[0], unlikeWord)
-	case hasNegative(kind):
+	case column == reactionColumn{} && len(kind.Reactions) > 1:
 		r.notes.add(fmt.Sprintf("No column holds the reaction, so every row is %s; --map reaction=COLUMN names one.", kind.Reactions[0]))
 	}
 	return m, nil

@@ -56,7 +56,7 @@ func (r *reading) cluesOf(name string) *clues {
 	if c, known := s.byName[name]; known || len(s.byName) >= maxColumnsSearched {
 		return c
 	}
-	c := &clues{name: strings.Clone(name), isTelling: map[sighting]bool{}}
+	c := &clues{name: strings.Clone(name), cells: map[sighting]int{}}
 	_, userHasSaid := r.Columns[fieldReaction.name]
 	switch f := r.names.fieldOf[normal(name)]; {
 	case f == fieldReaction && s.declared == nil:

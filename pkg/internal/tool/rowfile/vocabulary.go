@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/width"
 )
 
 // Words for columns and their values, as sites spell them. Each pattern takes what normal returns.
@@ -25,7 +27,7 @@ var (
 	reactionKeyName = whole(`(reaction|vote|rating)id`)
 	// scaleName and vagueName need values that bear them out.
 	scaleName = whole(owners + `(score|value|val|weight|points?|grade|rate|dir|sign|delta)`)
-	vagueName = whole(`(action|event|activity|interaction|feedback|opinion|verb|kind|status|state|flag|likes|dislikes|votes|upvotes|downvotes)(type|name)?`)
+	vagueName = whole(`(action|event|activity|interaction|feedback|opinion|verb|kind|status|state|flag|likes|dislikes|votes|upvotes|downvotes)(type|name)?|name|content`)
 	// In a column with a literalName, 1 need not mean a weight of 1.
 	literalName = whole(owners + `(` + againstWords + `)` + qualifiers + `|` + owners + `(dislikes|downvotes)|.*(id|code)`)
 	// againstTally names a column of totals that no default reaction could stand for.
@@ -36,12 +38,12 @@ var (
 	truthWord    = whole(`true|t|yes|y|1|false|f|no|n|0`)
 
 	shortcode = regexp.MustCompile(`^(:[a-z0-9_+-]+:)+$`)
-	decimal   = regexp.MustCompile(`^[+-]?[0-9]{1,9}([.,][0-9]{1,2})?$`)
+	decimal   = regexp.MustCompile(`^[+-]?[0-9]{1,9}([.,][0-9]{1,2}|\.0+)?([Ee][+-]0[0-9])?$`)
 )
 
-// numberOf also reads a spreadsheet's minus sign and decimal comma.
+// numberOf also reads a spreadsheet's minus sign, decimal comma and exponent, and full-width digits.
 func numberOf(text string) (n float64, ok bool) {
-	if text = strings.Replace(text, "−", "-", 1); !decimal.MatchString(text) {
+	if text = strings.Replace(width.Narrow.String(text), "−", "-", 1); !decimal.MatchString(text) {
 		return 0, false
 	}
 	n, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
