@@ -91,7 +91,7 @@ func TestColumnThatHoldsTheReactionIsUsedOrRefused(t *testing.T) {
 		{"moods", "reaction_id", "1 2 2", "STOP"},
 		{"moods", "feeling", "love sad wow", "love sad refused"},
 		{"moods", "reaction", "love  1", "love default refused"},
-		{"moods", "reaction", "love  lvoe", "love default refused"},
+		{"moods", "reaction", "love  lovve", "love default refused"},
 		{"chat", "content", "+1 -1 1", "+1 -1 +1"},
 		{"chat", "name", "👍 🎉 🦄", "👍 🎉 refused"},
 		{"chat", "shortcode", ":smile: :wave:", "STOP"},

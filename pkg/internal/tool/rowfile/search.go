@@ -71,9 +71,9 @@ func (r *reading) cluesOf(name string) *clues {
 }
 
 // searchGoesOn is true while further rows could change how reactions are read.
-func (r *reading) searchGoesOn() bool {
+func (r *reading) searchGoesOn(last record) bool {
 	switch s := &r.search; {
-	case s.rows < leastRowsSearched:
+	case s.rows < leastRowsSearched && (last.keys != nil || s.declared != nil):
 		return true
 	case s.declared != nil:
 		return r.readingOf(s.declared).coded

@@ -40,7 +40,7 @@ func (r *reading) surveyColumns(source *lines) error {
 		if r.Totals && rec.err == nil && !rec.exported && r.search.rows <= leastRowsSearched {
 			tallies = cmp.Or(tallies, r.checkTallies(rec))
 		}
-		return rec.err != nil || r.formatInDoubt || rows > 0 && r.names.missing(seen) != "" || !rec.exported && (r.ids.inDoubt(r.FloatIDs) || r.searchGoesOn())
+		return rec.err != nil || r.formatInDoubt || rows > 0 && r.names.missing(seen) != "" || !rec.exported && (r.ids.inDoubt(r.FloatIDs) || r.searchGoesOn(rec))
 	})
 	if err != nil && source.err == nil {
 		return err
