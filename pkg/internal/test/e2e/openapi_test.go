@@ -92,7 +92,7 @@ func TestEveryRouteAnswersAsDocumented(t *testing.T) {
 	assert.Len(t, s.received("author").Items, 1)
 	assert.Len(t, must(s.Admin.Top(ctx, "post", client.Hour, 5)), 1)
 	assert.Len(t, must(s.Admin.Blocks(ctx, client.Page{})).Users, 1)
-	assert.Len(t, collect(s.Admin.Export(ctx), func(r client.Row) string { return r.Kind }), 7)
+	assert.Len(t, collect(s.Admin.Export(ctx), func(r client.Row) string { return r.Kind }), 8)
 	assert.EqualValues(t, 1, must(s.Admin.Status(ctx)).DeadLetters)
 	assert.Equal(t, []string{"*"}, must(s.Admin.Checks(ctx)).Origins)
 	assert.EqualValues(t, 2, must(s.Admin.Inspect(ctx, x)).Stored)

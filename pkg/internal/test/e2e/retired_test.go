@@ -80,6 +80,7 @@ func TestErasureAndAUsersExportReachARetiredType(t *testing.T) {
 	s.redeploy(afterRetiring)
 	assert.Equal(t, []string{"author:post/X the-writer ", "author:message/M the-writer "}, collect(s.Admin.As("the-writer").Export(ctx), spellRow))
 
+	s.Service.Jobs.PageSize = 1
 	job := must(s.Admin.Erase(ctx, "the-writer"))
 	s.RequireExact()
 	assert.True(t, must(s.Admin.Job(ctx, job)).Done)
