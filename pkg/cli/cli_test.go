@@ -21,7 +21,12 @@ import (
 	"github.com/likes/likes/pkg/internal/test/testkit"
 )
 
-func TestMain(m *testing.M) { testkit.Main(m) }
+func TestMain(m *testing.M) {
+	if os.Getenv(asCommand) != "" {
+		os.Exit(Main())
+	}
+	testkit.Main(m)
+}
 
 var x, y = client.Ref{Type: "post", Item: "X"}, client.Ref{Type: "post", Item: "Y"}
 
