@@ -355,7 +355,7 @@ Resources:
                 Action: [dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem]
                 Resource: [!GetAtt EdgesArn.Value, !GetAtt CountersArn.Value]
               - Effect: Allow
-                Action: [dynamodb:UpdateItem]
+                Action: [dynamodb:UpdateItem, dynamodb:Scan]
                 Resource: [!GetAtt CountersArn.Value]
               - Effect: Allow
                 Action: [dynamodb:Query]

@@ -21,7 +21,12 @@ import (
 	"github.com/likes/likes/pkg/internal/test/testkit"
 )
 
-func TestMain(m *testing.M) { testkit.Main(m) }
+func TestMain(m *testing.M) {
+	if os.Getenv(asCommand) != "" {
+		os.Exit(Main())
+	}
+	testkit.Main(m)
+}
 
 var x, y = client.Ref{Type: "post", Item: "X"}, client.Ref{Type: "post", Item: "Y"}
 
@@ -128,7 +133,7 @@ func TestExportGoesIntoAnEmptyStackWhole(t *testing.T) {
 	testkit.Must(s.Admin.As("B").Like(ctx, x))
 	testkit.Must(s.Admin.As("B").Unlike(ctx, y))
 	s.Drain()
-	assert.Equal(t, "blocked \"B\": 1 rows swept\n", s.likes("block", "B", "--reason", "spam").out)
+	assert.Equal(t, "blocked \"B\": 1 likes hidden\n", s.likes("block", "B", "--reason", "spam").out)
 	exported := s.export()
 	assert.Len(t, exported, 5)
 	assert.Len(t, s.export("--user", "B"), 3)
