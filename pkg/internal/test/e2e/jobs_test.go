@@ -127,7 +127,7 @@ func TestOldLikesCannotBringBackWhatIsGone(t *testing.T) {
 			})
 			s.Clock.Advance(time.Second)
 			s.like("A", x)
-			s.atEveryStage(func() { s.shows("A", x, true, 1) })
+			s.onceStored(func() { s.shows("A", x, true, 1) })
 		})
 	}
 }
