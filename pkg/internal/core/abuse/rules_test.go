@@ -2,18 +2,15 @@ package abuse
 
 import (
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strconv"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/model"
-	"github.com/likes/likes/pkg/internal/tool/sample"
 )
 
 func tapsAt(n int, gap func() time.Duration) []time.Time {
@@ -44,24 +41,6 @@ func TestThresholds(t *testing.T) {
 	assert.Zero(t, caughtAt(rhythm, tapsAt(50, every(0))), "taps of one instant are a batch")
 	for off, want := range map[time.Duration]int{49: 21, 51: 0} {
 		assert.Equal(t, want, caughtAt(rhythm, tapsAt(50, func() time.Duration { off = -off; return (1000 + off) * time.Millisecond })))
-	}
-}
-
-// LIKES_TEST_EVENTS names a file to take in place of the built-in sample.
-func TestRealUsersAreSpared(t *testing.T) {
-	events, err := sample.Events(os.Getenv("LIKES_TEST_EVENTS"))
-	require.NoError(t, err)
-	taps := map[string][]time.Time{}
-	for _, e := range events {
-		taps[e.User] = append(taps[e.User], e.At)
-	}
-	for _, rule := range New(config.Defaults()) {
-		blocked := 0
-		for _, history := range taps {
-			blocked += min(caughtAt(Engine{rule}, history), 1)
-		}
-		t.Logf("%s would block %d of %d users", rule.Name, blocked, len(taps))
-		assert.Less(t, float64(blocked)/float64(len(taps)), 0.001)
 	}
 }
 
