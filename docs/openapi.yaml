@@ -150,8 +150,11 @@ paths:
     get:
       operationId: received
       summary: The items that the user wrote, the last named first (user)
+      description: >-
+        An author with very many items may get 503 until their first total has been added up. Each request takes that further.
       parameters:
         - $ref: "#/components/parameters/type"
+        - {name: of, in: query, description: "For a backend without `user`: the author. On a private type this is the only way to read it.", schema: {$ref: "#/components/schemas/Id"}}
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/user"
@@ -178,6 +181,7 @@ paths:
         - $ref: "#/components/parameters/type"
         - {name: window, in: query, schema: {type: string, enum: [hour, day, week, all], default: day}}
         - {name: parent, in: query, description: "Needs `window=all`.", schema: {$ref: "#/components/schemas/Id"}}
+        - $ref: "#/components/parameters/user"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses:
@@ -242,7 +246,7 @@ paths:
       operationId: claim
       summary: Make a visitor's likes the user's (user)
       description: >-
-        The likes keep their times. An item that both liked counts once, and a later unlike by the user stands.
+        The likes keep their times. An item that both liked counts once, and a later unlike by the user stands. A blocked user gets 403.
       parameters:
         - $ref: "#/components/parameters/user"
       requestBody:

@@ -21,7 +21,7 @@ func (a *API) admit(route Route, r *request) (err error) {
 	name := r.http.PathValue("type")
 	r.kind, r.user = a.Types[name], r.caller.User
 	r.shareable = r.http.Header["Authorization"] == nil && !r.kind.Private
-	if r.visitor != "" && route.Visitors && r.kind.Visitors() {
+	if r.visitor != "" && route.traits&visitors != 0 && r.kind.Visitors() {
 		r.user = r.visitor
 	} else if err := r.needs(route.Needs); err != nil {
 		return err
@@ -32,9 +32,9 @@ func (a *API) admit(route Route, r *request) (err error) {
 		}
 	}
 	if route.Function == Query && r.caller.Role <= auth.User {
-		r.ctx = reader.From(r.ctx, a.address(r.http))
+		r.ctx = reader.From(r.ctx, reader.Client{Address: a.address(r.http), Anonymous: r.caller.Role == auth.Anonymous})
 	}
-	if err := r.parseQuery(); err != nil {
+	if err := r.parseQuery(route); err != nil {
 		return err
 	}
 	if r.query.Has("user") || r.query.Has("author") {

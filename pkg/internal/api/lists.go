@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/likes/likes/pkg/client"
-	"github.com/likes/likes/pkg/internal/api/auth"
 	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/core/reader"
 	"github.com/likes/likes/pkg/internal/model"
@@ -49,17 +48,26 @@ func (a *API) likes(r *request) (any, error) {
 	})}, err
 }
 
-func (a *API) received(r *request) (any, error) {
-	l := list{"received", r.kind.Name, r.user}
-	before, limit, err := r.page(l)
-	// This list is always some user's, so on a private type a backend reads it by naming one.
-	if r.caller.Role < auth.Backend {
-		err = cmp.Or(r.mayRead(r.kind, config.Users), err)
+// receiver is the author whose likes the request reads: the user or, for a backend, the one in of=.
+func (r *request) receiver() (string, error) {
+	of, err := r.optionalID("of")
+	if err = cmp.Or(r.mayRead(r.kind, config.Users), err); err != nil {
+		return "", err
 	}
-	if err = cmp.Or(err, r.needsUser()); err != nil {
+	if of == "" || of == r.user {
+		return r.user, r.needsUser()
+	}
+	return of, r.mayRead(r.kind, config.Self)
+}
+
+func (a *API) received(r *request) (any, error) {
+	author, err := r.receiver()
+	l := list{"received", r.kind.Name, author}
+	before, limit, pageErr := r.page(l)
+	if err = cmp.Or(err, pageErr); err != nil {
 		return nil, err
 	}
-	page, err := a.Reader.Received(r.ctx, model.ListKey{Owner: model.KeyOf(r.user), Type: r.kind.Name}, before, limit)
+	page, err := a.Reader.Received(r.ctx, model.ListKey{Owner: model.KeyOf(author), Type: r.kind.Name}, before, limit)
 	return client.ReceivedPage{Total: page.Total, Next: l.cursor(page.Next), Items: convert(page.Entries, func(e reader.Authored) client.Received {
 		return client.Received{Item: e.Item, Count: e.Count.People, Score: r.kind.Score(e.Count.Reactions), Unlikes: e.Unlikes}
 	})}, err

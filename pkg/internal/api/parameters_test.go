@@ -1,8 +1,8 @@
 package api
 
 import (
-	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/getkin/kin-openapi/openapi3"
@@ -13,15 +13,14 @@ import (
 func TestParametersAreThoseOfTheManual(t *testing.T) {
 	manual, err := openapi3.NewLoader().LoadFromFile("../../../docs/openapi.yaml")
 	require.NoError(t, err)
-	documented := map[string]bool{}
-	for _, path := range manual.Paths.Map() {
-		for _, operation := range path.Operations() {
-			for _, parameter := range slices.Concat(path.Parameters, operation.Parameters) {
-				if parameter.Value.In == openapi3.ParameterInQuery {
-					documented[parameter.Value.Name] = true
-				}
+	for _, route := range Routes {
+		var documented []string
+		path := manual.Paths.Value(route.Path)
+		for _, parameter := range slices.Concat(path.Parameters, path.GetOperation(route.Method).Parameters) {
+			if parameter.Value.In == openapi3.ParameterInQuery {
+				documented = append(documented, parameter.Value.Name)
 			}
 		}
+		assert.ElementsMatch(t, documented, strings.Fields(route.Takes), "%s %s", route.Method, route.Path)
 	}
-	assert.ElementsMatch(t, slices.Collect(maps.Keys(documented)), Parameters)
 }

@@ -26,11 +26,11 @@ const (
 	maxBodyBytes = 256 << 10
 )
 
-// Parameters lists every query parameter that some route reads. Any other is passed over.
-var Parameters = []string{"item", "user", "author", "reaction", "at", "limit", "cursor", "window", "reason", "parent", "among", "of", "format", "type"}
-
 // repeatable lists the parameters that some route takes more than once.
 var repeatable = []string{"item", "among"}
+
+// narrowing lists the parameters that name a part of what a sweeping route acts on.
+var narrowing = []string{"type", "item", "reaction", "author", "parent"}
 
 // request is one call, and what is known of it so far.
 type request struct {
@@ -49,7 +49,7 @@ type request struct {
 	shareable bool
 }
 
-func (r *request) parseQuery() (err error) {
+func (r *request) parseQuery(route Route) (err error) {
 	// A semicolon is part of an id, as it is to the gateway.
 	if r.query, err = url.ParseQuery(strings.ReplaceAll(r.http.URL.RawQuery, ";", "%3B")); err != nil {
 		return badRequest("the query string is malformed: %.200s", err)
@@ -57,6 +57,14 @@ func (r *request) parseQuery() (err error) {
 	for _, name := range Parameters {
 		if err := r.once(name); err != nil && !slices.Contains(repeatable, name) {
 			return err
+		}
+	}
+	if route.traits&sweeping == 0 {
+		return nil
+	}
+	for _, name := range route.Ignores(r.query) {
+		if slices.Contains(narrowing, name) {
+			return badRequest("this route does not take %s: it acts on a whole user or item, and nothing was done", name)
 		}
 	}
 	return nil

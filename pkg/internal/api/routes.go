@@ -1,7 +1,11 @@
 package api
 
 import (
+	"maps"
 	"net/http"
+	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/likes/likes/pkg/internal/api/auth"
 )
@@ -21,43 +25,65 @@ type Route struct {
 	Function     Function
 	// Needs is the least role. A handler may ask for more, where a setting decides.
 	Needs auth.Role
-	// Visitors lets a visitor act as a user, on a type that takes visitors.
-	Visitors bool
-	handle   func(*API, *request) (any, error)
+	// Takes has the query parameters that the route reads, with spaces between them.
+	Takes  string
+	traits trait
+	handle func(*API, *request) (any, error)
 }
 
-const visitors, noVisitors = true, false
+type trait int
+
+const (
+	plain trait = 0
+	// visitors lets a visitor act as a user, on a type that takes visitors.
+	visitors trait = 1 << iota
+	// sweeping marks a route that acts on a whole user or item. It refuses a parameter that would seem to narrow that.
+	sweeping
+)
 
 // Routes lists every route.
 var Routes = []Route{
-	{http.MethodPut, "/v1/likes/{type}", Like, auth.User, visitors, (*API).like},
-	{http.MethodDelete, "/v1/likes/{type}", Like, auth.User, visitors, (*API).unlike},
-	{http.MethodPut, "/v1/items/{type}", Like, auth.Backend, noVisitors, (*API).describeItem},
-	{http.MethodPost, "/v1/claims", Like, auth.User, noVisitors, (*API).claim},
+	{http.MethodPut, "/v1/likes/{type}", Like, auth.User, "item reaction at author user", visitors, (*API).like},
+	{http.MethodDelete, "/v1/likes/{type}", Like, auth.User, "item reaction at user", visitors, (*API).unlike},
+	{http.MethodPut, "/v1/items/{type}", Like, auth.Backend, "item author parent", plain, (*API).describeItem},
+	{http.MethodPost, "/v1/claims", Like, auth.User, "user", plain, (*API).claim},
 
-	{http.MethodGet, "/v1/counts/{type}", Query, auth.Anonymous, noVisitors, (*API).counts},
-	{http.MethodPost, "/v1/counts", Query, auth.Anonymous, noVisitors, (*API).feed},
-	{http.MethodGet, "/v1/likes/{type}", Query, auth.Anonymous, visitors, (*API).likes},
-	{http.MethodGet, "/v1/likers/{type}", Query, auth.Anonymous, noVisitors, (*API).likers},
-	{http.MethodGet, "/v1/received/{type}", Query, auth.Anonymous, noVisitors, (*API).received},
-	{http.MethodGet, "/v1/top/{type}", Query, auth.Anonymous, noVisitors, (*API).top},
-	{http.MethodGet, "/v1/config", Query, auth.Anonymous, noVisitors, (*API).config},
-	{http.MethodGet, "/v1/like-button.js", Query, auth.Anonymous, noVisitors, (*API).button},
+	{http.MethodGet, "/v1/counts/{type}", Query, auth.Anonymous, "item user", plain, (*API).counts},
+	{http.MethodPost, "/v1/counts", Query, auth.Anonymous, "user", plain, (*API).feed},
+	{http.MethodGet, "/v1/likes/{type}", Query, auth.Anonymous, "of limit cursor user", visitors, (*API).likes},
+	{http.MethodGet, "/v1/likers/{type}", Query, auth.Anonymous, "item reaction among limit cursor user", plain, (*API).likers},
+	{http.MethodGet, "/v1/received/{type}", Query, auth.Anonymous, "of limit cursor user", plain, (*API).received},
+	{http.MethodGet, "/v1/top/{type}", Query, auth.Anonymous, "window parent limit cursor user", plain, (*API).top},
+	{http.MethodGet, "/v1/config", Query, auth.Anonymous, "", plain, (*API).config},
+	{http.MethodGet, "/v1/like-button.js", Query, auth.Anonymous, "", plain, (*API).button},
 
-	{http.MethodDelete, "/v1/items/{type}", Like, auth.Admin, noVisitors, (*API).deleteItem},
-	{http.MethodPut, "/v1/blocks", Like, auth.Admin, noVisitors, (*API).block},
-	{http.MethodDelete, "/v1/blocks", Like, auth.Admin, noVisitors, (*API).unblock},
-	{http.MethodDelete, "/v1/users", Like, auth.Admin, noVisitors, (*API).erase},
-	{http.MethodGet, "/v1/blocks", Query, auth.Admin, noVisitors, (*API).blocks},
-	{http.MethodGet, "/v1/jobs/{id}", Query, auth.Admin, noVisitors, (*API).job},
+	{http.MethodDelete, "/v1/items/{type}", Like, auth.Admin, "item", sweeping, (*API).deleteItem},
+	{http.MethodPut, "/v1/blocks", Like, auth.Admin, "user reason", sweeping, (*API).block},
+	{http.MethodDelete, "/v1/blocks", Like, auth.Admin, "user", sweeping, (*API).unblock},
+	{http.MethodDelete, "/v1/users", Like, auth.Admin, "user", sweeping, (*API).erase},
+	{http.MethodGet, "/v1/blocks", Query, auth.Admin, "limit cursor", sweeping, (*API).blocks},
+	{http.MethodGet, "/v1/jobs/{id}", Query, auth.Admin, "", plain, (*API).job},
+	{http.MethodPost, "/v1/import", Like, auth.Admin, "", plain, (*API).importRows},
+	{http.MethodGet, "/v1/export", Query, auth.Admin, "user type item format cursor", plain, (*API).export},
+	{http.MethodGet, "/v1/status", Query, auth.Admin, "", plain, (*API).status},
+	{http.MethodGet, "/v1/checks", Query, auth.Admin, "", plain, (*API).checks},
+	{http.MethodGet, "/v1/inspect/{type}", Query, auth.Admin, "item", plain, (*API).inspect},
+	{http.MethodPost, "/v1/verify", Query, auth.Admin, "", plain, (*API).verify},
+	{http.MethodGet, "/v1/dead-letters", Like, auth.Admin, "limit", plain, (*API).deadLetters},
+	{http.MethodPost, "/v1/redrive", Like, auth.Admin, "limit", plain, (*API).redrive},
+}
 
-	{http.MethodPost, "/v1/import", Like, auth.Admin, noVisitors, (*API).importRows},
-	{http.MethodGet, "/v1/export", Query, auth.Admin, noVisitors, (*API).export},
+// Parameters lists every query parameter that some route reads.
+var Parameters = func() (names []string) {
+	for _, route := range Routes {
+		names = append(names, strings.Fields(route.Takes)...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}()
 
-	{http.MethodGet, "/v1/status", Query, auth.Admin, noVisitors, (*API).status},
-	{http.MethodGet, "/v1/checks", Query, auth.Admin, noVisitors, (*API).checks},
-	{http.MethodGet, "/v1/inspect/{type}", Query, auth.Admin, noVisitors, (*API).inspect},
-	{http.MethodPost, "/v1/verify", Query, auth.Admin, noVisitors, (*API).verify},
-	{http.MethodGet, "/v1/dead-letters", Like, auth.Admin, noVisitors, (*API).deadLetters},
-	{http.MethodPost, "/v1/redrive", Like, auth.Admin, noVisitors, (*API).redrive},
+// Ignores lists those of a query's parameters that the route does not read.
+func (route Route) Ignores(query url.Values) []string {
+	takes := strings.Fields(route.Takes)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(query)), func(name string) bool { return slices.Contains(takes, name) })
 }

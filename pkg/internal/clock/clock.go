@@ -70,3 +70,11 @@ func Poll(ctx context.Context, c Clock, patience time.Duration, try func(last bo
 		waited += pause
 	}
 }
+
+// Await sleeps until a time, if that lies ahead, but no longer than most.
+func Await(ctx context.Context, c Clock, at time.Time, most time.Duration) error {
+	if ahead := at.Sub(c.Now()); ahead > 0 {
+		return c.Sleep(ctx, min(ahead, most))
+	}
+	return nil
+}

@@ -1,22 +1,34 @@
 package model
 
-import "reflect"
+import (
+	"reflect"
+	"slices"
+)
 
 // Edge is one user's stored state on one item. One that is not liked is a tombstone.
 type Edge struct {
 	Ref
 	Owner UserKey `dynamodbav:"pk"`
 	User  string  `dynamodbav:"user"`
+	// Stake is what counts.
 	Stake
+	// Own and Given are set once the user has claimed a visitor's changes to the item. Stake is then what Combine makes of them.
+	Own   Stake `dynamodbav:"-"`
+	Given Stake `dynamodbav:"-"`
+	// Log has a visitor's changes, oldest first, so that a claim can divide them whenever it comes.
+	// HandedUpTo is the time of the last claim that has.
+	Log        []Change `dynamodbav:"-"`
+	HandedUpTo int64    `dynamodbav:"handedUpTo,omitempty"`
+
 	Cause Cause `dynamodbav:"cause"`
 	// Shard counts the like. A tombstone keeps it for the next one, so that a reader of several shards cannot meet a user twice.
 	Shard int `dynamodbav:"shard,omitempty"`
 	// Hidden is set on a blocked user's like, which is in their own list but in no item's count.
 	Hidden bool `dynamodbav:"hidden,omitempty"`
-	// Claimed is set while all that the edge holds came from a visitor's.
-	Claimed bool `dynamodbav:"claimed,omitempty"`
 	// NeverLiked is set on a tombstone that no stored like came before, so that the next like is still a first.
 	NeverLiked bool `dynamodbav:"neverLiked,omitempty"`
+	// NeverPositive is set if no stored holding has had a score above 0. An upvote after a downvote is then still news.
+	NeverPositive bool `dynamodbav:"neverPositive,omitempty"`
 	// Epoch is the shard's DeletedAt when the like was last counted.
 	Epoch int64 `dynamodbav:"epoch,omitempty"`
 	// Rev is the revision of the user's row that wrote the edge; 0 if there is no edge.
@@ -38,19 +50,37 @@ func (e Edge) Equal(other Edge) bool { return reflect.DeepEqual(e, other) }
 
 // NeededFormat is the least format that can hold the edge.
 func (e Edge) NeededFormat() int {
-	return formatFor(len(e.Holding.Toggles) > 0 || IsVisitor(e.User) || e.Claimed)
+	return formatFor(len(e.Holding.Toggles) > 0 || IsVisitor(e.User))
 }
 
-// Past returns the edge without the changes that began at or before a fence.
-func (e Edge) Past(fence int64) Edge {
-	if e.Stake = e.Stake.Past(fence); e.Gone() {
-		return NoEdge(e.Key())
+// Sides returns what the user did themselves, and what they were given by claims.
+func (e Edge) Sides() (own, given Stake) {
+	if e.Given.Holding.IsZero() {
+		return e.Stake, Stake{}
+	}
+	return e.Own, e.Given
+}
+
+// WithSides is the reverse of Sides.
+func (e Edge) WithSides(own, given Stake) Edge {
+	if e.Stake, e.Own, e.Given = Combine(own, given), own, given; given.Holding.IsZero() {
+		e.Own = Stake{}
 	}
 	return e
 }
 
+// Past returns the edge without the changes that began at or before a fence.
+func (e Edge) Past(fence int64) Edge {
+	own, given := e.Sides()
+	if e = e.WithSides(own.Past(fence), given.Past(fence)); e.Gone() {
+		return NoEdge(e.Key())
+	}
+	e.Log = slices.DeleteFunc(slices.Clone(e.Log), func(c Change) bool { return c.Origin() <= fence })
+	return e
+}
+
 // Gone reports whether there is no row, not even a tombstone.
-func (e Edge) Gone() bool { return e.Holding.IsZero() }
+func (e Edge) Gone() bool { return e.Holding.IsZero() && e.Given.Holding.IsZero() }
 
 // Counted lists the reactions that the edge adds to the item's count.
 func (e Edge) Counted() []string {

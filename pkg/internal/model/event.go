@@ -16,9 +16,15 @@ type Event struct {
 	Held         []string `json:"held"`
 	PreviousHeld []string `json:"previous_held"`
 	// First is true unless the user is known to have liked the item before.
-	First bool   `json:"first"`
-	At    string `json:"at"`
-	Cause Cause  `json:"cause"`
+	First bool `json:"first"`
+	// Score is the weight of Held, and PreviousScore that of PreviousHeld. FirstPositive is true the first time that Score is above 0.
+	Score         int64 `json:"score"`
+	PreviousScore int64 `json:"previous_score"`
+	FirstPositive bool  `json:"first_positive"`
+	// Private says that the type lets nobody but the user learn of this.
+	Private bool   `json:"private"`
+	At      string `json:"at"`
+	Cause   Cause  `json:"cause"`
 }
 
 // OrNull maps the empty string to JSON's null.

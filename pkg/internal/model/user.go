@@ -25,9 +25,8 @@ type User struct {
 	StatusAt int64 `dynamodbav:"statusAt,omitempty"`
 	// ErasedAt fences off every change that began at or before it.
 	ErasedAt int64 `dynamodbav:"erasedAt,omitempty"`
-	// ClaimedBy is set on a visitor's row: their changes up to ClaimedAt belong to that user.
-	ClaimedBy UserKey `dynamodbav:"claimedBy,omitempty"`
-	ClaimedAt int64   `dynamodbav:"-"`
+	// Claims is set on a visitor's row.
+	Claims Claims `dynamodbav:"claims,omitempty"`
 	// ID is kept only for a user who has claimed a visitor, whose late likes must be stored under it.
 	// An erasure after their LastClaim clears it.
 	ID        string `dynamodbav:"id,omitempty"`
@@ -43,7 +42,17 @@ type User struct {
 }
 
 // NeededFormat is the least format that can hold the row.
-func (u User) NeededFormat() int { return formatFor(u.ClaimedBy != "" || u.ID != "") }
+func (u User) NeededFormat() int { return formatFor(len(u.Claims) > 0 || u.ID != "") }
+
+// Idle reports whether the row says nothing that must outlast its user's tombstones. Anyone can make up a visitor, so such a row expires.
+func (u User) Idle() bool {
+	for _, list := range u.Lists {
+		if list.Total != 0 {
+			return false
+		}
+	}
+	return u.Authored == 0 && u.StatusAt == 0 && u.ErasedAt == 0
+}
 
 // Block is an entry of the list of blocked users.
 type Block struct {

@@ -125,7 +125,7 @@ func New(p Parts) (*Service, error) {
 		Config: c, Types: types, Clock: p.Clock, Verifier: s.Verifier, Sink: sink,
 		Reader: &reader.Reader{Source: size.source, Plain: core.reads, Hot: reader.NewHot(c.HotReadsPerSecond), Clock: p.Clock},
 		Writer: &writer.Writer{
-			Intake: size.intake, Clock: p.Clock, Live: live.Queue, Jobs: s.Jobs, Watches: len(books.BotRules) > 0,
+			Intake: size.intake, Clock: p.Clock, Live: live.Queue, Jobs: s.Jobs, Store: s.Store, Watches: len(books.BotRules) > 0,
 			UserRate:    model.Rate{PerMinute: c.UserWritesPerMinute, Burst: c.UserBurst},
 			AddressRate: model.Rate{PerMinute: c.AddressWritesPerMinute, Burst: c.AddressWritesPerMinute},
 		},

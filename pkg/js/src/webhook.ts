@@ -19,6 +19,13 @@ export interface ChangeEvent {
   previous_held: string[];
   /** True unless the user is known to have liked the item before. */
   first: boolean;
+  /** The weight of `held`, and that of `previous_held`. */
+  score: number;
+  previous_score: number;
+  /** True the first time that `score` is above 0: the moment to notify an author. */
+  first_positive: boolean;
+  /** The type lets nobody but the user learn of this. */
+  private: boolean;
   at: string;
   cause: "live" | "import" | "block" | "unblock" | "erase" | "delete" | "claim";
 }

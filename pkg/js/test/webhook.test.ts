@@ -1,8 +1,9 @@
 import { createHmac, randomBytes } from "node:crypto";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { buffer } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
+import { Webhook } from "standardwebhooks";
 import { expect, onTestFinished, test } from "vitest";
 import { type Delivery, verifyWebhook, WebhookVerificationError } from "../src/webhook.js";
 import { listen } from "./support/listen.js";
@@ -39,10 +40,11 @@ test("a body that was parsed is named as the mistake", () => {
   expect(() => verifyWebhook(secret, delivery as never, headersAt(Date.now()))).toThrow("not parsed JSON");
 });
 
-test("what a stack sends is accepted, and has the fields of its type", async () => {
-  const deliveries: Delivery[] = [];
+/** Starts a stack whose webhook hands each request to receive. */
+async function stackCalling(receive: (request: Request) => Promise<unknown>, types?: object): Promise<Stack> {
   const receiver = await listen(async (request, response) => {
-    deliveries.push(verifyWebhook(secret, await buffer(request), request.headers));
+    const headers = request.headers as Record<string, string>;
+    await receive(new Request(receiver.url, { method: "POST", headers, body: await text(request) }));
     response.end();
   });
   const directory = await mkdtemp(join(tmpdir(), "likes-webhook-"));
@@ -53,17 +55,61 @@ test("what a stack sends is accepted, and has the fields of its type", async () 
     await rm(directory, { recursive: true });
   });
   const file = join(directory, "likes.yaml");
-  await writeFile(file, JSON.stringify({ webhooks: [{ url: receiver.url, secret: "env:HOOK" }] }));
+  await writeFile(file, JSON.stringify({ types, webhooks: [{ url: receiver.url, secret: "env:HOOK" }] }));
   await stack.start({ flags: ["--config", file], variables: { HOOK: secret } });
+  return stack;
+}
+
+test("the manual's recipe notifies an author once for each kind of like, and of nothing unwelcome or private", async () => {
+  const manual = await readFile(new URL("../../../docs/webhooks.md", import.meta.url), "utf8");
+  const recipe = /```js\nimport .*\n([^`]*)```/.exec(manual)?.[1]?.replace("export ", "");
+  const notified: string[] = [];
+  const notifyOnce = (_id: string, author: string, user: string, item: string) => notified.push(`${author} ${user} ${item}`);
+  const post = new Function("Webhook", "process", "notifyOnce", `${recipe}; return POST;`)(
+    Webhook,
+    { env: { LIKES_HOOK_SECRET: secret } },
+    notifyOnce,
+  );
+  let received = 0;
+  const stack = await stackCalling((request) => post(request).then(() => received++), {
+    post: {},
+    answer: { reactions: { up: 1, down: -1 } },
+    message: { reactions: ["a", "b"], several: true },
+    bookmark: { private: true },
+  });
+  const taps = [
+    ["ada", "post", "heart", "like"],
+    ["ada", "post", "heart", ""],
+    ["ada", "post", "heart", "like"],
+    ["ada", "answer", "only down", "down"],
+    ["ada", "answer", "down then up", "down"],
+    ["ada", "answer", "down then up", "up"],
+    ["ada", "message", "emoji", "a"],
+    ["ada", "message", "emoji", "b"],
+    ["ada", "bookmark", "saved", "like"],
+    ["grace", "post", "her own", "like"],
+  ] as const;
+  for (const [n, [user, type, item, reaction]] of taps.entries()) {
+    const client = stack.backend.as(user);
+    await (reaction ? client.like({ type, item }, { reaction, author: "grace" }) : client.unlike({ type, item }));
+    await eventually(() => expect(received).toBe(n + 1));
+  }
+  expect(notified).toEqual(["grace ada heart", "grace ada down then up", "grace ada emoji"]);
+});
+
+test("what a stack sends is accepted, and has the fields of its type", async () => {
+  const deliveries: Delivery[] = [];
+  const stack = await stackCalling(async (request) => deliveries.push(verifyWebhook(secret, await request.text(), request.headers)));
   await stack.backend.as("ada").like({ type: "post", item: "🎉" });
 
-  const text = expect.any(String);
+  const any = expect.any(String);
   const wanted: Delivery = {
     type: "like.changed",
-    timestamp: text,
+    timestamp: any,
     data: {
-      ...{ v: 1, id: text, at: text, cause: "live", first: true, type: "post", item: "🎉", user: "ada", author: null },
+      ...{ v: 1, id: any, at: any, cause: "live", first: true, type: "post", item: "🎉", user: "ada", author: null },
       ...{ reaction: "like", previous: null, held: ["like"], previous_held: [] },
+      ...{ score: 1, previous_score: 0, first_positive: true, private: false },
     },
   };
   await eventually(() => expect(deliveries[0]).toEqual(wanted));

@@ -100,7 +100,7 @@ func (s *Store) writes(tx Transaction) ([]types.TransactWriteItem, error) {
 		w.ConditionExpression, w.ExpressionAttributeValues = unchangedSince(shard.ReadRev)
 	}
 	for _, user := range tx.Users {
-		r, err := encodeUser(user.Row)
+		r, err := s.encodeUser(user.Row)
 		w := put(&s.CountersTable, r, err)
 		w.ConditionExpression, w.ExpressionAttributeValues = unchangedSince(user.ReadRev)
 	}

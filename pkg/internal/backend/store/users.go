@@ -2,26 +2,36 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/feature/dynamodb/attributevalue"
 	"github.com/likes/likes/pkg/internal/model"
 )
 
-// userRow is a user as they are stored. ClaimedAt is a visitor's ClaimedAt, or else a user's LastClaim.
+// idleSlack lets an idle user's row outlast their tombstones, which DynamoDB may take some days to sweep.
+const idleSlack = 7 * 24 * time.Hour
+
+// userRow is a user as they are stored. ClaimedBy and ClaimedAt are a visitor's last claim, which is all
+// that format 2 began with. Without ClaimedBy, ClaimedAt is a user's LastClaim.
 type userRow struct {
 	model.User
-	ClaimedAt int64 `dynamodbav:"claimedAt,omitempty"`
+	ClaimedBy model.UserKey `dynamodbav:"claimedBy,omitempty"`
+	ClaimedAt int64         `dynamodbav:"claimedAt,omitempty"`
 }
 
-func encodeUser(u model.User) (row, error) {
-	return encode(userRow{u, max(u.ClaimedAt, u.LastClaim)}, userKey(u.Key))
+func (s *Store) encodeUser(u model.User) (row, error) {
+	keys := userKey(u.Key)
+	if u.Idle() {
+		keys[ExpiryAttribute] = s.expiry(s.TombstoneLife + idleSlack)
+	}
+	return encode(userRow{u, u.Claims.Last().By, max(u.Claims.Last().At, u.LastClaim)}, keys)
 }
 
 func unmarshalUser(r row) (model.User, error) {
 	var stored userRow
 	err := attributevalue.UnmarshalMap(r, &stored)
 	if stored.ClaimedBy != "" {
-		stored.User.ClaimedAt = stored.ClaimedAt
+		stored.Claims = stored.Claims.With(model.Claim{By: stored.ClaimedBy, At: stored.ClaimedAt})
 	} else {
 		stored.LastClaim = stored.ClaimedAt
 	}
@@ -32,7 +42,7 @@ func unmarshalUser(r row) (model.User, error) {
 // depends on, such as the user's limit: the row goes on naming the commit that last changed anything else.
 func (s *Store) SaveUser(ctx context.Context, user model.User) error {
 	user.Rev++
-	r, err := encodeUser(user)
+	r, err := s.encodeUser(user)
 	if err != nil {
 		return err
 	}

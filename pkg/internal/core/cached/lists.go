@@ -21,6 +21,9 @@ func (l *Layer) warmLists(ctx context.Context, redis *cache.Session, lists ...*c
 		cold = slices.DeleteFunc(cold, func(list *cache.List) bool { return list.Usable(l.Clock.Now()) || list.Failed() })
 		if attempt == 0 {
 			countLookups(ctx, len(lists)-len(cold), len(cold))
+			if err := l.Plain.Meter.ChargeAnonymous(ctx, len(cold)); err != nil {
+				return err
+			}
 		}
 		if started := len(cold) > 0 && redis.StartLists(ctx, cold) == nil; !started {
 			break

@@ -99,7 +99,7 @@ func (j *Jobs) edgesOf(user model.User) stage {
 	return func(ctx context.Context, cursor string, visit *ledger.Tasks) (next string, err error) {
 		edges, next, err := j.Store.Edges(ctx, user.Key, cursor, j.PageSize)
 		for _, e := range edges {
-			if !e.Past(user.ErasedAt).Equal(e) || e.Liked() && (e.Hidden != user.Blocked || user.ClaimedBy != "" && e.Origin <= user.ClaimedAt) {
+			if !e.Past(user.ErasedAt).Equal(e) || e.Liked() && e.Hidden != user.Blocked || len(user.Claims) > 0 {
 				visit.Edge(e.Key())
 			}
 		}

@@ -1,92 +1,114 @@
 package ledger
 
 import (
-	"cmp"
+	"reflect"
 	"slices"
+	"time"
 
 	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/like"
 )
 
-// setClaim gives a visitor's changes up to the job's time to its user. Of two claims the later stands.
+// lateClaim is how long after its time a claim may still be queued: 14 days in a queue, and 14 as a dead letter.
+const lateClaim = 28 * 24 * time.Hour
+
+// setClaim puts a claim on its visitor's row, and the claimant's id on theirs.
 func (d *draft) setClaim(job model.Job) {
-	claimant := model.KeyOf(job.User)
-	if job.At <= d.rows.Users[job.Owner].ClaimedAt {
+	claim := model.Claim{By: model.KeyOf(job.User), At: job.At}
+	if claims := d.rows.Users[job.Owner].Claims; slices.Equal(claims, claims.With(claim)) {
 		return
 	}
-	d.editUser(job.Owner, func(visitor *model.User) { visitor.ClaimedBy, visitor.ClaimedAt = claimant, job.At })
-	d.editUser(claimant, func(user *model.User) {
+	d.editUser(job.Owner, func(visitor *model.User) { visitor.Claims = visitor.Claims.With(claim) })
+	d.editUser(claim.By, func(user *model.User) {
 		if job.At > user.ErasedAt {
 			user.ID, user.LastClaim = job.User, max(user.LastClaim, job.At)
 		}
 	})
 }
 
-// edgesOf names the edges that a task on key may write: that one and, for a visitor who has been claimed, their user's.
+// edgesOf names the edges that a task on key may write: that one and, for a visitor, those of the users who have claimed them.
 func (d *draft) edgesOf(key model.EdgeKey) []model.EdgeKey {
-	if claimant := d.rows.Users[key.Owner].ClaimedBy; claimant != "" {
-		return []model.EdgeKey{key, {Ref: key.Ref, Owner: claimant}}
+	keys := []model.EdgeKey{key}
+	for _, claimant := range d.rows.Users[key.Owner].Claims.Claimants() {
+		keys = append(keys, model.EdgeKey{Ref: key.Ref, Owner: claimant})
 	}
-	return []model.EdgeKey{key}
+	return keys
 }
 
-// handOver moves what a visitor held up to their claim to its user, in the same transaction, so the
-// item counts it once throughout. It returns what is left of the visitor's edge, and the changes that came after the claim.
-func (d *draft) handOver(e model.Edge, changes []model.Change) (left model.Edge, later []model.Change) {
-	visitor := d.rows.Users[e.Owner]
-	if e.Origin > visitor.ClaimedAt {
-		return e, changes
-	}
-	var early []model.Change
+// reviseVisitor adds changes to a visitor's log, and divides the whole log anew between the visitor and those who have claimed.
+// All of it is one transaction, so the item counts a like once throughout. It depends only on the log and the claims, and not on their order.
+func (d *draft) reviseVisitor(before model.Edge, changes []model.Change) model.Edge {
+	fence, claims := d.fenceOf(before), d.rows.Users[before.Owner].Claims
+	after := before.Past(fence)
+	log := d.logOf(after, claims)
+	var news []model.Change
 	for _, c := range changes {
-		if c.Origin() <= visitor.ClaimedAt {
-			early = append(early, c)
-		} else {
-			later = append(later, c)
+		if logged := asLogged(c); c.Origin() > fence && !slices.ContainsFunc(log, func(other model.Change) bool { return reflect.DeepEqual(other, logged) }) {
+			after.User, news, log = c.User, append(news, c), append(log, logged)
 		}
 	}
-	left = d.changedBy(e, early)
-	d.receive(model.EdgeKey{Ref: e.Ref, Owner: visitor.ClaimedBy}, left, e.Holding, early)
-	if left.Liked() {
-		left.Holding = left.Holding.Withdrawn()
-		left.LikedAt, left.Cause = 0, model.CauseClaim
+	if len(log) == 0 {
+		return after
 	}
-	return left, later
+	slices.SortStableFunc(log, model.OldestFirst)
+
+	for _, claimant := range claims.Claimants() {
+		theirs, others := claims.Divide(log, claimant)
+		theirNews, _ := claims.Divide(news, claimant)
+		d.give(model.EdgeKey{Ref: before.Ref, Owner: claimant}, theirs, others, causeOfLast(theirNews, model.CauseClaim), before)
+	}
+
+	kept, handed := claims.Divide(log, "")
+	// What was handed over stays here as removals, so that an older export cannot give it to the visitor again.
+	withdrawn := model.Stake{}.WithAll(handed, fence)
+	withdrawn.Holding, withdrawn.LikedAt = withdrawn.Holding.Withdrawn(), 0
+	stake := model.Stake{}.WithAll(kept, fence)
+	stake.Holding, stake.Origin = like.Merge(stake.Holding, withdrawn.Holding), max(stake.Origin, withdrawn.Origin)
+	if stake = stake.Past(0); !reflect.DeepEqual(stake, after.Stake) {
+		keptNews, _ := claims.Divide(news, "")
+		after.Stake, after.Cause = stake, causeOfLast(keptNews, model.CauseClaim)
+	}
+	after.Log, after.HandedUpTo = claims.Compact(log), claims.Last().At
+	return after
 }
 
-// receive adds a visitor's reactions to a user's edge. The visitor's removals never undo the user's own like.
-// But those beyond what was stored of the visitor do undo what the visitor gave, as they would have had they come before the claim.
-func (d *draft) receive(key model.EdgeKey, given model.Edge, stored like.Holding, arriving []model.Change) {
-	before := d.rows.Edges[key]
-	own := before.Past(d.fenceOf(before))
-	var gifts []model.Change
-	give := func(c model.Change) {
-		c.User, c.Cause, c.LikedAt = d.rows.Users[key.Owner].ID, model.CauseClaim, min(c.LikedAt, cmp.Or(own.LikedAt, c.LikedAt))
-		gifts = append(gifts, c)
-	}
-	for _, c := range model.ChangesOf(given) {
-		held := c.Adds() && slices.Contains(given.Holding.Held(), c.Reaction())
-		if held || own.Claimed && !c.Holding.Beyond(stored).IsZero() {
-			give(c)
+// logOf returns the changes that a visitor's edge has yet to answer for. One that was handed over
+// long ago is left out: its user may have unliked since, and that unlike is not remembered for ever.
+func (d *draft) logOf(e model.Edge, claims model.Claims) (log []model.Change) {
+	if len(e.Log) == 0 && e.Cause != model.CauseClaim {
+		// The edge is from before there were logs.
+		for _, c := range model.ChangesOf(e) {
+			e.Log = append(e.Log, asLogged(c))
 		}
 	}
-	// On the visitor's edge a tie with what was handed over loses to its withdrawal, so it is decided on the user's.
-	for _, c := range arriving {
-		if (c.Adds() || own.Claimed) && ties(c, own) {
-			give(c)
-		}
-	}
-	after := d.changedBy(own, gifts)
-	// A user whose row has no id has been erased since the claim.
-	if !after.Equal(own) && after.User != "" {
-		after.Claimed = own.Claimed || !own.Liked()
-		d.replace(before, after, nil)
-	}
-}
-
-// ties reports whether a change bears on a reaction that an edge holds at the very same version.
-func ties(c model.Change, e model.Edge) bool {
-	return slices.ContainsFunc(model.ChangesOf(e), func(held model.Change) bool {
-		return held.Adds() && held.Version() == c.Version() && (!c.Toggles() || c.Reaction() == held.Reaction())
+	return slices.DeleteFunc(slices.Clone(e.Log), func(c model.Change) bool {
+		return c.Origin() <= e.HandedUpTo && claims.Of(c).At < d.now-lateClaim.Microseconds()
 	})
+}
+
+// asLogged is a change as a log keeps it.
+func asLogged(c model.Change) model.Change {
+	return model.Change{Holding: c.Holding, LikedAt: c.LikedAt, Received: c.Origin()}
+}
+
+func causeOfLast(changes []model.Change, otherwise model.Cause) model.Cause {
+	if len(changes) == 0 {
+		return otherwise
+	}
+	return changes[len(changes)-1].Cause
+}
+
+// give brings a claimant's edge in line with their share of a visitor's log. It takes back any
+// change that has turned out to be another's, as happens when the earlier of two claims comes late.
+func (d *draft) give(key model.EdgeKey, theirs, others []model.Change, cause model.Cause, from model.Edge) {
+	before, id := d.rows.Edges[key], d.rows.Users[key.Owner].ID
+	fence := d.fenceOf(before)
+	after := before.Past(fence)
+	own, was := after.Sides()
+	// A user whose row has no id has been erased since the claim.
+	if given := was.Without(others).WithAll(theirs, fence); id != "" && !reflect.DeepEqual(given, was) {
+		after = after.WithSides(own, given)
+		after.User, after.Cause = id, cause
+		d.replace(revision{before: before, after: after, giver: from})
+	}
 }

@@ -18,21 +18,28 @@ func (d *draft) homeOf(e model.Edge) model.ShardKey {
 	return model.ShardKey{Ref: e.Ref, Number: d.shardPick % width}
 }
 
-// revise works out what an edge should be, given its changes and the block, the fences and the claim on its user and item.
+// revision is an edge as it was read, and as it should be.
+type revision struct {
+	before, after model.Edge
+	// changes are those that the commit deals with, whether or not they made a difference.
+	changes []model.Change
+	// giver is the visitor's edge as it was read, if the difference comes from there.
+	giver model.Edge
+}
+
+// revise works out what an edge should be, given its changes and the block, the fences and the claims on its user and item.
 func (d *draft) revise(key model.EdgeKey, changes []model.Change) {
 	slices.SortStableFunc(changes, model.OldestFirst)
-	before := d.rows.Edges[key]
-	after := before.Past(d.fenceOf(before))
-	d.noteWatched(before, changes)
-	later := changes
-	if d.rows.Users[key.Owner].ClaimedBy != "" {
-		after, later = d.handOver(after, changes)
+	r := revision{before: d.rows.Edges[key], changes: changes}
+	d.noteWatched(r.before, changes)
+	if model.IsVisitor(r.before.User) || len(changes) > 0 && model.IsVisitor(changes[0].User) {
+		r.after = d.reviseVisitor(r.before, changes)
+	} else {
+		r.after = d.reviseUser(r.before, changes)
 	}
-	after = d.changedBy(after, later)
-
-	if !d.replace(before, after, changes) && len(changes) > 0 {
+	if !d.replace(r) && len(changes) > 0 {
 		// A duplicate settles too: the first delivery may have died between its commit and its settle.
-		d.noteShard(d.homeOf(before))
+		d.noteShard(d.homeOf(r.before))
 		d.authorGain(key.Ref).Unknown = true
 	}
 }
@@ -46,45 +53,60 @@ func (d *draft) fenceOf(e model.Edge) int64 {
 	return max(d.rows.Users[e.Owner].ErasedAt, d.deletedAt(e))
 }
 
-// changedBy is the edge after those of changes that pass its fence and add something to it.
-// An unlike leaves a tombstone even where no like is known, because the like may still be on its way.
-func (d *draft) changedBy(e model.Edge, changes []model.Change) model.Edge {
-	fence := d.fenceOf(d.rows.Edges[e.Key()])
+// reviseUser is a user's edge after their own changes. An unlike leaves a tombstone
+// even where no like is known, because the like may still be on its way.
+func (d *draft) reviseUser(before model.Edge, changes []model.Change) model.Edge {
+	fence := d.fenceOf(before)
+	after := before.Past(fence)
+	own, given := after.Sides()
 	for _, c := range changes {
-		if e.Takes(c, fence) {
-			e = model.Edge{Ref: e.Ref, Owner: e.Owner, User: c.User, Cause: c.Cause, Stake: e.With(c, fence)}
+		if own.Takes(c, fence) {
+			own, after.User, after.Cause = own.With(c, fence), c.User, c.Cause
 		}
 	}
-	return e
+	return after.WithSides(own, given)
 }
 
 // replace writes an edge with its user's list and its shard, if it differs, and settles it in any case.
-func (d *draft) replace(before, after model.Edge, changes []model.Change) (differs bool) {
-	user, home := d.rows.Users[before.Owner], d.homeOf(before)
-	if after.Epoch, after.Hidden = 0, false; after.Liked() {
-		after.Epoch, after.Hidden = d.deletedAt(before), user.Blocked
-	}
-	if !after.Gone() {
-		after.Shard = home.Number
-	}
-	after.NeverLiked = !after.Liked() && after.Cause == model.CauseLive && (before.Gone() || before.NeverLiked)
+func (d *draft) replace(r revision) (differs bool) {
+	before, home := r.before, d.homeOf(r.before)
+	after := d.placed(before, r.after, home)
 	list := model.ListKey{Owner: before.Owner, Type: before.Type}
-	if differs = !after.Equal(before); differs {
+	if differs = !after.Equal(before) && !(after.Gone() && before.Gone()); differs {
 		// The user's row is behind its edges only if the tables were restored to different moments.
 		d.editUser(before.Owner, func(u *model.User) { u.Rev = max(u.Rev, before.Rev+1) })
 		after.Rev = d.editList(list, func(l *model.List) { relist(l, before, after) })
 		d.tx.Edges = append(d.tx.Edges, store.Write[model.Edge]{Row: after, ReadRev: before.Rev})
 		d.recount(home, before, after)
-		d.report(before, after, user)
+		r.after = after
+		d.report(r)
 	}
 	settled := model.SettledEdge{Edge: after, Done: before.Holding}
-	for _, c := range changes {
+	for _, c := range r.changes {
 		settled.Done, settled.Live = like.Merge(settled.Done, c.Holding), settled.Live || c.Cause == model.CauseLive
 	}
 	d.settledEdges = append(d.settledEdges, settled)
 	d.noteList(list)
 	return differs
 }
+
+// placed sets the parts of an edge that follow from its holding, its user and its item.
+func (d *draft) placed(before, after model.Edge, home model.ShardKey) model.Edge {
+	if after.Gone() {
+		return after
+	}
+	if after.Shard, after.Epoch, after.Hidden = home.Number, 0, false; after.Liked() {
+		after.Epoch, after.Hidden = d.deletedAt(before), d.rows.Users[before.Owner].Blocked
+	}
+	// An imported unlike says that there was a like, though none is stored.
+	hadLike := !after.Liked() && after.Cause == model.CauseImport
+	after.NeverLiked = neverLiked(before) && !after.Liked() && !hadLike
+	after.NeverPositive = neverPositive(before) && d.types[after.Type].ScoreOf(after.Holding.Held()) <= 0 && !hadLike
+	return after
+}
+
+func neverLiked(e model.Edge) bool    { return e.Gone() || e.NeverLiked }
+func neverPositive(e model.Edge) bool { return neverLiked(e) || e.NeverPositive }
 
 func relist(l *model.List, before, after model.Edge) {
 	if before.Liked() {

@@ -31,8 +31,11 @@ func (l *Ledger) outbox(d *draft) (*store.Outbox, error) {
 			Format: 1,
 			// A commit changes an edge at most once.
 			ID:   model.Digest(string(e.after.Owner), e.after.Type, e.after.Item, string(d.commit)),
-			Type: e.after.Type, Item: e.after.Item, User: user, Visitor: visitor, First: e.first(),
-			Held: append([]string{}, kind.InOrder(e.after.Counted())...), PreviousHeld: append([]string{}, kind.InOrder(e.before.Counted())...),
+			Type: e.after.Type, Item: e.after.Item, User: user, Visitor: visitor,
+			Score: kind.ScoreOf(e.after.Counted()), PreviousScore: kind.ScoreOf(e.before.Counted()), Private: kind.Private,
+			First:         neverLiked(e.before) && neverLiked(e.giver),
+			FirstPositive: neverPositive(e.before) && neverPositive(e.giver) && kind.ScoreOf(e.after.Counted()) > 0,
+			Held:          append([]string{}, kind.InOrder(e.after.Counted())...), PreviousHeld: append([]string{}, kind.InOrder(e.before.Counted())...),
 			Author:   model.OrNull(d.rows.Shards[e.after.Head()].Author),
 			Reaction: newestCounted(e.after), Previous: newestCounted(e.before),
 			At: model.Time(e.at).Format(time.RFC3339Nano), Cause: e.cause,

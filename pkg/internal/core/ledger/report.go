@@ -8,20 +8,21 @@ import (
 
 // event is a change in what an item counts.
 type event struct {
-	before, after model.Edge
-	cause         model.Cause
-	at            int64
+	revision
+	cause model.Cause
+	at    int64
 }
 
 // report notes a change in what the item counts, for the rankings and the change feed.
-func (d *draft) report(before, after model.Edge, user model.User) {
+func (d *draft) report(r revision) {
+	before, after := r.before, r.after
 	if slices.Equal(before.Counted(), after.Counted()) {
 		return
 	}
-	e := event{before: before, after: after, cause: d.causeOf(before, after, user), at: d.now}
+	e := event{revision: r, cause: d.causeOf(before, after), at: d.now}
 	byRequest := e.cause == model.CauseLive || e.cause == model.CauseImport
 	if byRequest {
-		e.at = after.Holding.Version()
+		e.at = max(after.Holding.Version(), after.Given.Holding.Version())
 	}
 	d.events = append(d.events, e)
 
@@ -39,17 +40,17 @@ func (d *draft) report(before, after model.Edge, user model.User) {
 	}
 }
 
-func (d *draft) causeOf(before, after model.Edge, user model.User) model.Cause {
+func (d *draft) causeOf(before, after model.Edge) model.Cause {
 	// An edge that no change has reached differs only by what a job has done to it.
 	unreached := after.Holding.Beyond(before.Holding).IsZero()
 	switch {
-	case unreached && !before.Past(user.ErasedAt).Equal(before):
+	case unreached && !before.Past(d.rows.Users[before.Owner].ErasedAt).Equal(before):
 		return model.CauseErase
 	case unreached && !before.Past(d.deletedAt(before)).Equal(before):
 		return model.CauseDelete
 	case after.Hidden:
 		return model.CauseBlock
-	case unreached:
+	case unreached && before.Hidden:
 		return model.CauseUnblock
 	}
 	return after.Cause
@@ -57,6 +58,3 @@ func (d *draft) causeOf(before, after model.Edge, user model.User) model.Cause {
 
 // began keeps a like that was imported without a time out of the ranking.
 func began(e model.Edge) int64 { return min(e.LikedAt, e.Holding.Version()) }
-
-// first is true unless the edge's row shows that its user has liked the item before.
-func (e event) first() bool { return e.before.Gone() || e.before.NeverLiked }

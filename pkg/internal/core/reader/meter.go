@@ -10,11 +10,17 @@ import (
 // leastBurst lets the largest feed through a limit that is whole.
 const leastBurst = 100
 
-type addressKey struct{}
+// Client is who a Meter charges for a read.
+type Client struct {
+	Address   string
+	Anonymous bool
+}
 
-// From marks the reads made with a context as those of a client's address, to which a Meter applies.
-func From(ctx context.Context, address string) context.Context {
-	return context.WithValue(ctx, addressKey{}, address)
+type clientKey struct{}
+
+// From marks the reads made with a context as a client's. A Meter charges for no others.
+func From(ctx context.Context, client Client) context.Context {
+	return context.WithValue(ctx, clientKey{}, client)
 }
 
 // Limiter keeps the limits of addresses.
@@ -23,8 +29,8 @@ type Limiter interface {
 	Take(ctx context.Context, limit model.Limit, n int) error
 }
 
-// Meter limits the reads of ids that nobody has liked: anyone can make those up, and each costs a read of the store.
-// Which they are is known only afterwards, so it charges for every id that goes to the store, and refunds the rest.
+// Meter limits the reads of the store that anyone can cause at will: those of ids that nobody has liked, which can be made up, and
+// all that an anonymous client asks for and no cache holds.
 type Meter struct {
 	Limiter Limiter
 	// PerMinute is 0 for no limit.
@@ -37,15 +43,29 @@ type Charge struct {
 	limit   model.Limit
 }
 
-// Charge takes n reads from the limit of the context's address. Its only error is a model.Limited.
+// ChargeAnonymous takes n reads from an anonymous client's limit, for good. Its only error is a model.Limited.
+func (m Meter) ChargeAnonymous(ctx context.Context, n int) error {
+	if client, _ := ctx.Value(clientKey{}).(Client); !client.Anonymous {
+		return nil
+	}
+	_, err := m.charge(ctx, n, "uncached reads from this address without a token")
+	return err
+}
+
+// Charge takes a read for each of n items from any client's limit. Which of them nobody has liked
+// is known only afterwards, when the others are to be refunded. Its only error is a model.Limited.
 func (m Meter) Charge(ctx context.Context, n int) (Charge, error) {
-	address, _ := ctx.Value(addressKey{}).(string)
-	if address == "" || m.PerMinute == 0 || n == 0 {
+	return m.charge(ctx, n, "reads from this address of ids that nobody has liked")
+}
+
+func (m Meter) charge(ctx context.Context, n int, what string) (Charge, error) {
+	client, _ := ctx.Value(clientKey{}).(Client)
+	if client.Address == "" || m.PerMinute == 0 || n == 0 {
 		return Charge{}, nil
 	}
 	limit := model.Limit{
 		Rate: model.Rate{PerMinute: m.PerMinute, Burst: max(m.PerMinute, leastBurst)},
-		Name: model.Digest("reads", address), What: "reads from this address of ids that nobody has liked",
+		Name: model.Digest("reads", client.Address), What: what,
 	}
 	err := m.Limiter.Take(ctx, limit, n)
 	if limited, is := errors.AsType[model.Limited](err); is {

@@ -19,7 +19,7 @@ func (p *Plain) holdings(ctx context.Context, owner model.UserKey, refs []model.
 	if len(refs) == 0 {
 		return model.User{}, nil, nil
 	}
-	user, err := p.Store.User(ctx, owner)
+	user, err := p.user(ctx, owner)
 	if err != nil {
 		return user, nil, err
 	}
@@ -46,6 +46,14 @@ func (p *Plain) holdings(ctx context.Context, owner model.UserKey, refs []model.
 	return user, holdings, err
 }
 
+// user reads the row with which every read of a user's likes begins. A visitor's secret, and the id in of=, can be made up.
+func (p *Plain) user(ctx context.Context, key model.UserKey) (model.User, error) {
+	if err := p.Meter.ChargeAnonymous(ctx, 1); err != nil {
+		return model.User{}, err
+	}
+	return p.Store.User(ctx, key)
+}
+
 // allLikes lists a user's likes of a type if they have fewer than limit, and says whether the list is whole.
 func (p *Plain) allLikes(ctx context.Context, user model.User, kind string, limit int) (likes []model.Edge, whole bool, err error) {
 	if total := user.Lists[kind].Total; total == 0 || total >= int64(limit) {
@@ -57,7 +65,7 @@ func (p *Plain) allLikes(ctx context.Context, user model.User, kind string, limi
 
 // Likes reads a page of a user's stored likes.
 func (p *Plain) Likes(ctx context.Context, list model.ListKey, before model.Position, limit int) (Likes, error) {
-	user, err := p.Store.User(ctx, list.Owner)
+	user, err := p.user(ctx, list.Owner)
 	if err != nil {
 		return Likes{}, err
 	}

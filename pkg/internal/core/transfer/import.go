@@ -92,7 +92,15 @@ func (t *Transfer) Import(ctx context.Context, rows []json.RawMessage) (client.I
 		}
 		messages = append(messages, m)
 	}
-	return imported, t.Bulk.SendAll(ctx, messages)
+	if err := t.Bulk.SendAll(ctx, messages); err != nil {
+		return imported, err
+	}
+	// A like that follows the answer must be later than every row.
+	var latest int64
+	for _, row := range good {
+		latest = max(latest, row.version())
+	}
+	return imported, clock.Await(ctx, t.Clock, model.Time(latest), model.MaxAhead)
 }
 
 func (t *Transfer) decode(rows []json.RawMessage, now time.Time) (good []goodRow, refused []client.Refusal) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/likes/likes/pkg/internal/backend/queue"
+	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/clock"
 	"github.com/likes/likes/pkg/internal/core/jobs"
 	"github.com/likes/likes/pkg/internal/model"
@@ -30,6 +31,7 @@ type Writer struct {
 	Clock  clock.Clock
 	Live   queue.Queue
 	Jobs   *jobs.Jobs
+	Store  *store.Store
 
 	UserRate, AddressRate model.Rate
 	// Watches says that the bot rules are on.
@@ -60,7 +62,8 @@ type Result struct {
 	Count   model.Count
 }
 
-// Set takes a request.
+// Set takes a request. One that is dated ahead is not answered until its time has come. A later request
+// is then dated later, also if it learns nothing of this one because this is only queued.
 func (w *Writer) Set(ctx context.Context, r Request) (Result, error) {
 	write := Write{Change: r.Change, Author: r.Author}
 	if !r.Unlimited {
@@ -68,7 +71,11 @@ func (w *Writer) Set(ctx context.Context, r Request) (Result, error) {
 		// Blocking a visitor would be no use, as they can make up another secret.
 		write.Watched = w.Watches && r.Adds() && !model.IsVisitor(r.User)
 	}
-	return w.Intake.Take(ctx, write)
+	result, err := w.Intake.Take(ctx, write)
+	if err != nil {
+		return result, err
+	}
+	return result, clock.Await(ctx, w.Clock, model.Time(result.Change.Version()), model.MaxAhead)
 }
 
 func (w *Writer) limitsOf(r Request) Limits {
@@ -101,7 +108,12 @@ func (w *Writer) Describe(ctx context.Context, ref model.Ref, author, parent str
 
 // Claim starts the job that makes a visitor's likes a user's, and returns its id. It takes one write from the user's limit.
 func (w *Writer) Claim(ctx context.Context, visitor, user string, unlimited bool) (job string, err error) {
-	if key := model.KeyOf(user); !unlimited {
+	key := model.KeyOf(user)
+	// If the store is down the claim is queued all the same, and a blocked user's likes are then hidden.
+	if claimant, _ := w.Store.User(ctx, key); claimant.Blocked {
+		return "", ErrBlocked
+	}
+	if !unlimited {
 		if err := w.Intake.Charge(ctx, key, w.limitOf(key)); err != nil {
 			return "", err
 		}

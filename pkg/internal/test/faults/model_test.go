@@ -99,14 +99,14 @@ func (t *truth) fencedSince(since time.Time) bool {
 	return false
 }
 
-// mayStand lists the changes that a register may end in, the zero one being none. There is just one, unless
+// mayStand lists those of changes that a register may end in, the zero one being none. There is just one, unless
 // an erased change was dated later than the rest: any of them may have lost to it before it was erased.
 // Beside a later reaction of the same user, such a change may even outlast the erasure.
-func (t *truth) mayStand(r register) []model.Change {
+func (t *truth) mayStand(r register, changes []model.Change) []model.Change {
 	standing, fence := []model.Change{{}}, t.fence(r.user, r.ref)
 	var erased model.Change
 	var outlasting []model.Change
-	for _, c := range t.changes[r.edgeID] {
+	for _, c := range changes {
 		switch {
 		case !r.takes(c):
 		case min(c.Version(), c.Received) > fence:

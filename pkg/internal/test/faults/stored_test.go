@@ -119,12 +119,11 @@ func (w *world) checkStored() {
 	w.rescan()
 	edges := w.storedEdges()
 	for _, ref := range w.refs {
-		claimed := w.inClaim(edgeID{visitor, ref})
 		for _, user := range w.likers {
 			e := edges[edgeID{user, ref}]
 			for _, r := range w.registers(edgeID{user, ref}) {
-				stored, may := r.lastIn(e), w.truth.mayStand(r)
-				if !w.inClaim(r.edgeID) && !slices.ContainsFunc(may, func(c model.Change) bool {
+				stored, may := r.lastIn(e), w.truth.mayHold(r)
+				if !slices.ContainsFunc(may, func(c model.Change) bool {
 					return valueOf(c) == valueOf(stored) && (valueOf(c) == "" || c.Version() == stored.Version())
 				}) {
 					w.failf("G2: %s on %s is stored as %+v, but the model has %+v", user, ref.Item, e.Holding, may[len(may)-1].Holding)
@@ -134,8 +133,8 @@ func (w *world) checkStored() {
 				w.failf("%s on %s is hidden: %t, but blocked: %t", user, ref.Item, e.Hidden, !e.Hidden)
 			}
 		}
-		if claimed {
-			w.checkClaimed(ref, edges)
+		if w.inClaim(edgeID{visitor, ref}) {
+			w.stats["checks of a claim"]++
 		}
 	}
 	for _, shard := range rowsOf[model.Shard](w) {

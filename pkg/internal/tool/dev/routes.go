@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"log/slog"
 	"net/http"
+	"net/http/httptest"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/rs/cors"
@@ -100,21 +100,19 @@ func health(w http.ResponseWriter, r *http.Request, s *service.Service, signer a
 	}
 }
 
-// warnOfUnknownParameters points out a typing slip, which the API itself passes over.
-func warnOfUnknownParameters(log *slog.Logger, r *http.Request) {
-	if !strings.HasPrefix(r.URL.Path, "/v1/") {
-		return
+// ignoredParameters returns a handler that only warns of the parameters that a request's route ignores. The API itself passes over such a slip.
+func ignoredParameters(log *slog.Logger) http.Handler {
+	mux := http.NewServeMux()
+	for _, route := range api.Routes {
+		mux.HandleFunc(route.Method+" "+route.Path, func(_ http.ResponseWriter, r *http.Request) {
+			if ignored := route.Ignores(r.URL.Query()); len(ignored) > 0 {
+				log.Warn("this route does not take this query parameter", "parameters", ignored, "request", r.Method+" "+r.URL.Path)
+			}
+		})
 	}
-	var unknown []string
-	for name := range r.URL.Query() {
-		if !slices.Contains(api.Parameters, name) {
-			unknown = append(unknown, name)
-		}
-	}
-	if len(unknown) > 0 {
-		slices.Sort(unknown)
-		log.Warn("no route knows this query parameter, so it is ignored", "parameters", unknown, "request", r.Method+" "+r.URL.Path)
-	}
+	return http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		mux.ServeHTTP(httptest.NewRecorder(), r.Clone(r.Context()))
+	})
 }
 
 func fail(w http.ResponseWriter, status int, detail string) {

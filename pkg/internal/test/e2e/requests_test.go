@@ -1,0 +1,135 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/api/auth"
+	"github.com/likes/likes/pkg/internal/config"
+	"github.com/likes/likes/pkg/internal/tool/tap"
+	"github.com/stretchr/testify/assert"
+)
+
+func TestRequestThatWouldDestroyMoreThanItNamesIsRefused(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	for line, narrowing := range map[string][]string{
+		"DELETE /v1/items/post?item=X": {"type", "reaction", "author", "parent"},
+		"DELETE /v1/users?user=A":      {"type", "item", "reaction", "author", "parent"},
+		"PUT /v1/blocks?user=A":        {"type", "item", "reaction", "author", "parent"},
+		"DELETE /v1/blocks?user=A":     {"type", "item", "reaction", "author", "parent"},
+		"GET /v1/blocks?limit=1":       {"type", "item", "reaction", "author", "parent"},
+	} {
+		for _, name := range narrowing {
+			s.refuses(s.send(s.Admin.Token, line+"&"+name+"=post", ""), 400, "does not take "+name)
+		}
+	}
+	assert.Empty(t, s.Take(s.Config.BulkQueue))
+}
+
+func TestLikeAfterAnUnlikeThatIsDatedAheadStands(t *testing.T) {
+	t.Parallel()
+	s := startQueuing(t)
+	s.unlike("A", x, client.At(time.Now().Add(time.Second)))
+	s.Flush()
+	s.like("A", x)
+	s.load(client.Row{Type: "post", Item: "Y", User: "A", Unlike: true, At: time.Now().Add(-time.Hour)})
+	must(s.Admin.Import(ctx, []client.Row{{Type: "post", Item: "Y", User: "A", Unlike: true, At: time.Now().Add(time.Second)}}))
+	s.like("A", y)
+	s.onceStored(func() { assert.ElementsMatch(t, []string{"X", "Y"}, s.likes("A")) })
+}
+
+func TestBackendThatActsAsAUserGetsNoPrivateCounts(t *testing.T) {
+	t.Parallel()
+	s := start(t, postsAre("private: true"))
+	s.like("A", x, client.WithAuthor("W"))
+	s.Drain()
+	backend := s.Token("", auth.Backend)
+	s.refuses(s.send(backend, "GET /v1/received/post?user=W", ""), 403, "private")
+	s.refuses(s.send(backend, "GET /v1/received/post?user=W&of=W", ""), 403, "private")
+	assert.Contains(t, s.send(backend, "GET /v1/received/post?of=W", "").Body.String(), `"total":1`)
+}
+
+func TestOnlyABackendReadsWhatAnotherAuthorReceived(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	s.refuses(s.send(s.Token("A", auth.User), "GET /v1/received/post?of=W", ""), 403, "only a backend")
+}
+
+func TestAmongIsRefusedBeforeItIsRead(t *testing.T) {
+	t.Parallel()
+	s := start(t, postsAre("likers: author"))
+	s.Intercept(func(_ context.Context, call tap.Call) (any, error) {
+		if in, ok := call.Input.(*dynamodb.BatchGetItemInput); ok {
+			assert.NotContains(t, in.RequestItems, s.Config.EdgesTable)
+		}
+		return call.Do()
+	})
+	s.refuses(s.send(s.Token("A", auth.User), "GET /v1/likers/post?item=X&among=B", ""), 403, "author")
+}
+
+func TestEveryUncachedAnonymousReadIsLimited(t *testing.T) {
+	t.Parallel()
+	s := start(t, postsAre("likers: anyone, lists: anyone, top: anyone, visitors: true"), with(func(c *config.Config) { c.UnlikedReadsPerMinute = 100 }))
+	s.Clock.Stop()
+	s.load(rowsOf(30, func(id string) (string, string) { return id, "X" })...)
+	next := must(s.Admin.Likers(ctx, x, client.Page{})).Next
+	for n, line := range []string{
+		"/v1/likers/post?item=X&among=%d&among=other",
+		"/v1/likers/post?item=X&reaction=like&n=%d",
+		"/v1/likers/post?item=X&cursor=" + next + "&n=%d",
+		"/v1/likes/post?of=%d",
+		"/v1/top/post?window=all&parent=%d",
+		"/v1/likes/post?as-visitor=%d",
+	} {
+		counted := statuses(105, func(i int) answer {
+			edits := []func(*http.Request){from(fmt.Sprintf("192.0.2.%d:1", n))}
+			if strings.Contains(line, "as-visitor") {
+				edits = append(edits, asVisitor(fmt.Sprint(secret, i)))
+			}
+			return s.send("", "GET "+fmt.Sprintf(line, i), "", edits...)
+		})
+		assert.Equal(t, 105, counted[200]+counted[429], line)
+		assert.GreaterOrEqual(t, counted[429], 5, line)
+		assert.GreaterOrEqual(t, counted[200], 50, line)
+	}
+}
+
+func TestEventsTellWhenToNotifyAnAuthorOfEachKindOfLike(t *testing.T) {
+	t.Parallel()
+	s := start(t, changeFeed, withFile(`types:
+  post: {}
+  answer: {reactions: {up: 1, down: -1}}
+  message: {reactions: [a, b], several: true}
+  bookmark: {private: true}`))
+	for kind, c := range map[string]struct {
+		taps []string
+		want string
+	}{
+		"post":     {[]string{"like", "", "like"}, "[0>1 notify 1>0 0>1]"},
+		"answer":   {[]string{"down", "", "down", "up", "down", "up"}, "[0>-1 -1>0 0>-1 -1>1 notify 1>-1 -1>1]"},
+		"message":  {[]string{"a", "b"}, "[0>1 notify 1>2]"},
+		"bookmark": {[]string{"like"}, "[0>1]"},
+	} {
+		var got []string
+		for _, reaction := range c.taps {
+			if ref := (client.Ref{Type: kind, Item: "X"}); reaction == "" {
+				s.unlike("A", ref)
+			} else {
+				s.react("A", ref, reaction)
+			}
+			for _, e := range s.events() {
+				if got = append(got, fmt.Sprint(e["previous_score"], ">", e["score"])); e["first_positive"] == true && e["private"] == false {
+					got = append(got, "notify")
+				}
+			}
+		}
+		assert.Equal(t, c.want, fmt.Sprint(got), kind)
+	}
+}
