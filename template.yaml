@@ -297,6 +297,7 @@ Resources:
         Likers: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/likers/{type}"}}
         Received: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/received/{type}"}}
         Top: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/top/{type}"}}
+        Authors: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/authors/{type}"}}
         Config: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/config"}}
         Button: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/like-button.js"}}
         Blocks: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/blocks"}}
@@ -393,7 +394,13 @@ Resources:
               Resource: [!GetAtt EdgesArn.Value, !GetAtt CountersArn.Value]
             - Effect: Allow
               Action: [dynamodb:Query]
-              Resource: [!Sub "${EdgesArn.Value}/index/recent", !Sub "${EdgesArn.Value}/index/likers"]
+              Resource:
+                - !If [IsFull, !Sub "${EdgesArn.Value}/index/recent", !Ref AWS::NoValue]
+                - !Sub "${EdgesArn.Value}/index/likers"
+                - !Sub "${CountersArn.Value}/index/children"
+            - Effect: Allow
+              Action: [dynamodb:Scan]
+              Resource: [!Sub "${CountersArn.Value}/index/authored"]
             # It mends counters, and never an edge.
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:DeleteItem]

@@ -169,18 +169,19 @@ paths:
       operationId: top
       summary: The best items of a window, of all time, or under a parent (user)
       description: |
-        `hour`, `day` and `week` rank the score gained, by the likes' own times, in one page. They are kept in Redis
-        alone, so a lost cache starts them again. They move in steps of 5 minutes, 1 hour and 6 hours.
+        The order is by `rank`, highest first, and then by id. A window of time ranks the score of the likes that began
+        in it and still stand. types.md has the formula of each sort.
 
-        `all` pages through the best 1,000 items with a score above 0, by score and then by id. With `parent` it
-        holds every item under that parent, whatever its score; more than 5,000 get 422.
+        A ranking has the best 1,000 items, or all the items of a parent that has at most 5,000. Only `sort=score`
+        without a parent leaves out the items whose score is 0 or less.
 
         The type's `top` widens this to anyone or narrows it to the backend.
       security: [{}, {bearer: []}]
       parameters:
         - $ref: "#/components/parameters/type"
-        - {name: window, in: query, schema: {type: string, enum: [hour, day, week, all], default: day}}
-        - {name: parent, in: query, description: "Needs `window=all`.", schema: {$ref: "#/components/schemas/Id"}}
+        - {name: window, in: query, description: "`day` by default, or `all` if a sort is given.", schema: {type: string, enum: [hour, day, week, month, all]}}
+        - {name: sort, in: query, description: "Any but `score` needs `window=all`, and a type that lists it.", schema: {type: string, enum: [score, hot, best, controversial]}}
+        - {name: parent, in: query, description: "Ranks only the items under this parent.", schema: {$ref: "#/components/schemas/Id"}}
         - $ref: "#/components/parameters/user"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
@@ -188,6 +189,23 @@ paths:
         "200":
           description: Best first.
           content: {application/json: {schema: {$ref: "#/components/schemas/Top"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/authors/{type}:
+    get:
+      operationId: authors
+      summary: The best 1,000 authors, by the score of all their items and then by id (user)
+      description: Each pass of reconcile makes it anew. The type's `top` says who may read it.
+      security: [{}, {bearer: []}]
+      parameters:
+        - $ref: "#/components/parameters/type"
+        - $ref: "#/components/parameters/user"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: Best first.
+          content: {application/json: {schema: {$ref: "#/components/schemas/AuthorsPage"}}}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /v1/config:
@@ -215,14 +233,15 @@ paths:
   /v1/items/{type}:
     put:
       operationId: nameAuthor
-      summary: Name an item's author, its parent, or both (backend)
+      summary: Name an item, and with it its author, its parent or its date (backend)
       description: >-
-        Before or after the first like. Naming another moves the item. Either alone leaves the other as it is.
+        Before or after the first like. Naming another moves the item. What is not given stays as it is.
       parameters:
         - $ref: "#/components/parameters/type"
         - $ref: "#/components/parameters/item"
         - {name: author, in: query, schema: {$ref: "#/components/schemas/Id"}}
         - {name: parent, in: query, schema: {$ref: "#/components/schemas/Id"}}
+        - {name: created, in: query, description: "The date that `sort=hot` goes by.", schema: {$ref: "#/components/schemas/Time"}}
       responses:
         "200":
           description: Queued.
@@ -555,9 +574,10 @@ components:
         unlikes: {type: integer, format: int64, minimum: 0, description: "Stored likes that their users later withdrew."}
     ReceivedPage:
       type: object
-      required: [total, items]
+      required: [total, score, items]
       properties:
         total: {type: integer, format: int64, minimum: 0, description: "The stored likes of all the user's items."}
+        score: {$ref: "#/components/schemas/Score"}
         items: {type: array, items: {$ref: "#/components/schemas/Received"}}
         next: {type: string, description: "Absent on the last page."}
     Ranked:
@@ -567,6 +587,21 @@ components:
         item: {$ref: "#/components/schemas/Id"}
         score: {$ref: "#/components/schemas/Score"}
         count: {type: integer, format: int64, minimum: 0, description: "Present with `window=all`."}
+        rank: {type: number, format: double, description: "What the sort orders by. Present with `window=all`."}
+    AuthorsPage:
+      type: object
+      required: [authors]
+      properties:
+        authors: {type: array, items: {$ref: "#/components/schemas/Author"}}
+        next: {type: string, description: "Absent on the last page."}
+        made_at: {type: string, format: date-time, description: "When the pass that made the ranking began. Absent before the first."}
+    Author:
+      type: object
+      required: [author, score, count]
+      properties:
+        author: {$ref: "#/components/schemas/Id"}
+        score: {$ref: "#/components/schemas/Score"}
+        count: {type: integer, format: int64, minimum: 0}
     Top:
       type: object
       required: [items]
@@ -592,6 +627,7 @@ components:
         likers: {type: string, enum: [anyone, users, author, nobody]}
         top: {type: string, enum: [anyone, users, backend]}
         lists: {type: string, enum: [self, users, anyone]}
+        sorts: {type: array, items: {type: string, enum: [hot, best, controversial]}, description: "Those that the type has beside `score`."}
     Claim:
       type: object
       required: [visitor]
@@ -604,6 +640,7 @@ components:
         item: {$ref: "#/components/schemas/Id"}
         author: {$ref: "#/components/schemas/Id"}
         parent: {$ref: "#/components/schemas/Id"}
+        created: {$ref: "#/components/schemas/Time"}
     Started:
       type: object
       required: [job]
@@ -637,7 +674,7 @@ components:
       description: A line of an import or an export; formats.md explains it.
       properties:
         v: {type: integer, format: int64, minimum: 0, description: "The format: 1, or a later one where the row needs it."}
-        kind: {type: string, enum: [author, block, unblock, parent, total, unlikes, erasure, deletion], description: "Absent for a like or an unlike."}
+        kind: {type: string, enum: [item, author, block, unblock, parent, total, unlikes, erasure, deletion], description: "Absent for a like or an unlike."}
         type: {type: string}
         item: {$ref: "#/components/schemas/Id"}
         user: {$ref: "#/components/schemas/Id"}
@@ -647,6 +684,7 @@ components:
         author: {$ref: "#/components/schemas/Id"}
         reason: {type: string}
         parent: {$ref: "#/components/schemas/Id"}
+        item_created_at: {$ref: "#/components/schemas/Time"}
         removed: {type: boolean, description: "Removes `reaction` alone."}
         added: {type: boolean, description: "Leaves the user's other reactions, even on a type without `several`."}
         count: {type: integer, format: int64, minimum: 0, description: "Of a total, or of unlikes."}

@@ -28,7 +28,7 @@ type importCommand struct {
 	Format     rowfile.Format    `enum:",csv,tsv,postgres,mysql,jsonl" default:"" placeholder:"F" help:"csv (quoted text), postgres or mysql (backslash escapes), tsv (neither) or jsonl. By default the file shows which."`
 	Totals     bool              `help:"Read opening totals, from the columns item and count, in place of likes."`
 	Type       string            `help:"The type of rows that name none. A file without types gets the stack's first."`
-	Map        map[string]string `mapsep:"," placeholder:"FIELD=COLUMN,..." help:"Columns with unusual names, for the fields user, item, type, reaction, at, liked_at, author, parent and count."`
+	Map        map[string]string `mapsep:"," placeholder:"FIELD=COLUMN,..." help:"Columns with unusual names, for the fields user, item, type, reaction, at, liked_at, author, parent, item_created_at and count."`
 	Reactions  translations      `name:"map-reaction" placeholder:"VALUE=REACTION,..." help:"What the file's own values mean, such as 1=up,-1=down,0=unlike."`
 	Timezone   string            `default:"UTC" help:"The zone of times that have none, such as Europe/Berlin."`
 	DateOrder  string            `enum:",dmy,mdy" default:"" placeholder:"dmy|mdy" help:"How to read a date such as 01/02/2024."`

@@ -2,7 +2,10 @@ package cli
 
 import (
 	"testing"
+	"time"
 
+	"github.com/likes/likes/pkg/internal/config"
+	"github.com/likes/likes/pkg/internal/test/testkit"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -21,5 +24,18 @@ func TestTopRanksImportedLikesWithTheirOpeningTotals(t *testing.T) {
 	refused := s.likes("import", file(t, "item,count\nY,-1\n"), "--totals")
 	assert.Contains(t, refused.err, "count")
 	assert.EqualValues(t, 40, s.count(y))
-	assert.Contains(t, s.likes("top", "post", "--parent", "P", "--window", "day").err, "--parent needs --window all")
+}
+
+func TestTopBySortWindowAndAuthor(t *testing.T) {
+	s := newSiteOf(t, "types: {post: {sorts: [hot]}}")
+	now := time.Now().Format(time.RFC3339)
+	require.Zero(t, s.likes("import", file(t, "user,item,at,parent,author,Item Created At\nA,X,"+now+",P,ada,2012-10-12 00:00:00\n")).status)
+	s.Drain()
+	assert.Equal(t, "   1. \"X\"  score 1  count 1  hot 30000.0000\n", s.likes("top", "post", "--sort", "hot").out)
+	assert.Equal(t, "   1. \"X\"  score 1\n", s.likes("top", "post", "--parent", "P", "--window", "month").out)
+	assert.Contains(t, s.likes("top", "post", "--sort", "best").err, "not one of score, hot")
+	assert.Contains(t, s.likes("top", "post", "--authors", "--parent", "P").err, "takes no")
+	assert.Contains(t, s.likes("top", "post", "--authors").out, "not been ranked yet")
+	testkit.Must(s.Service.Reconciler.RunToEnd(t.Context(), false))
+	assert.Regexp(t, `^As of .*\n   1. "ada"  score 1  count 1\n$`, s.likes("top", "post", "--authors").out)
 }

@@ -55,6 +55,18 @@ func (c *Client) SetParent(ctx context.Context, ref Ref, parent string) error {
 	return err
 }
 
+// SetCreated dates an item, for the sort ByHot.
+func (c *Client) SetCreated(ctx context.Context, ref Ref, created time.Time) error {
+	_, err := call[Authorship](ctx, c, http.MethodPut, typed("items", ref.Type), url.Values{"item": {ref.Item}, "created": {created.UTC().Format(time.RFC3339Nano)}}, nil)
+	return err
+}
+
+// Name says that an item exists, and nothing else of it.
+func (c *Client) Name(ctx context.Context, ref Ref) error {
+	_, err := call[Authorship](ctx, c, http.MethodPut, typed("items", ref.Type), ref.query(), nil)
+	return err
+}
+
 // Claim makes the likes of the visitor who has secret the user's. It returns the job's id.
 func (c *Client) Claim(ctx context.Context, secret string) (string, error) {
 	started, err := call[Started](ctx, c, http.MethodPost, "/v1/claims", nil, Claim{Visitor: secret})
@@ -92,24 +104,6 @@ func (c *Client) Feed(ctx context.Context, feed Feed) ([]Count, error) {
 		all = append(all, counts.Items...)
 	}
 	return all, nil
-}
-
-// Window is what Top ranks over.
-type Window string
-
-// The windows.
-const (
-	Hour Window = "hour"
-	Day  Window = "day"
-	Week Window = "week"
-	// AllTime is also what Ranking reads, with counts and pages.
-	AllTime Window = "all"
-)
-
-// Top returns up to limit items that gained most in a window; 0 asks for 20.
-func (c *Client) Top(ctx context.Context, kind string, window Window, limit int) ([]Ranked, error) {
-	top, err := call[Top](ctx, c, http.MethodGet, typed("top", kind), withLimit(url.Values{"window": {string(window)}}, limit), nil)
-	return top.Items, err
 }
 
 func withLimit(query url.Values, limit int) url.Values {

@@ -98,23 +98,6 @@ func (c *Client) LikersAmong(ctx context.Context, ref Ref, users ...string) ([]L
 	return page.Users, err
 }
 
-// Ranking reads a page of a type's best 1,000 items of all time or, given a parent, of all the items under it.
-func (c *Client) Ranking(ctx context.Context, kind, parent string, page Page) (RankingPage, error) {
-	query := url.Values{"window": {string(AllTime)}}
-	if parent != "" {
-		query.Set("parent", parent)
-	}
-	return call[RankingPage](ctx, c, http.MethodGet, typed("top", kind), page.query(query), nil)
-}
-
-// AllRanking walks a ranking, best first.
-func (c *Client) AllRanking(ctx context.Context, kind, parent string) iter.Seq2[Standing, error] {
-	return walk(func(page Page) ([]Standing, string, error) {
-		p, err := c.Ranking(ctx, kind, parent, page)
-		return p.Items, p.Next, err
-	})
-}
-
 // Received reads a page of the items that the user wrote.
 func (c *Client) Received(ctx context.Context, kind string, page Page) (ReceivedPage, error) {
 	return call[ReceivedPage](ctx, c, http.MethodGet, typed("received", kind), page.query(url.Values{}), nil)

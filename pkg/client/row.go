@@ -21,6 +21,8 @@ const (
 const (
 	KindAuthor = "author"
 	KindBlock  = "block"
+	// KindItem names an item and, with ItemCreatedAt, dates it.
+	KindItem = "item"
 	// KindParent puts an item under a parent.
 	KindParent = "parent"
 	// KindTotal sets an item's opening total of a reaction: likes from before, whose users are not known.
@@ -58,12 +60,14 @@ type Row struct {
 	Count        int64
 	// Retired lets the row name a type or a reaction that the stack does not offer. An export sets it where it is needed.
 	Retired bool
+	// ItemCreatedAt is the item's date, which the sort hot goes by.
+	ItemCreatedAt time.Time
 }
 
 // Format is the least format that can say all that the row does.
 func (r Row) Format() int {
 	switch {
-	case r.Kind == KindUnblock:
+	case r.Kind == KindUnblock, r.Kind == KindItem, !r.ItemCreatedAt.IsZero():
 		return 3
 	case r.Removed, r.Added, r.Visitor != "", r.Parent != "", r.Kind != "" && r.Kind != KindAuthor && r.Kind != KindBlock:
 		return 2
@@ -91,6 +95,7 @@ type wireRow struct {
 	Parent   string          `json:"parent,omitempty"`
 	Count    *int64          `json:"count,omitempty"`
 	Retired  bool            `json:"retired,omitempty"`
+	Created  string          `json:"item_created_at,omitempty"`
 }
 
 var (
@@ -109,7 +114,7 @@ func (r Row) MarshalJSON() ([]byte, error) {
 	w := wireRow{
 		Format: r.Format(), Kind: r.Kind, Type: r.Type, Item: r.Item, User: r.User, At: formatTime(r.At), LikedAt: formatTime(r.LikedAt),
 		Author: r.Author, Reason: r.Reason, Removed: r.Removed, Added: r.Added, Visitor: r.Visitor, Key: r.Key, Parent: r.Parent,
-		Retired: r.Retired,
+		Retired: r.Retired, Created: formatTime(r.ItemCreatedAt),
 	}
 	if r.hasCount() {
 		w.Count = &r.Count
@@ -157,7 +162,7 @@ func (r *Row) UnmarshalJSON(data []byte) error {
 	if w.Reaction != nil && json.Unmarshal(w.Reaction, &r.Reaction) != nil {
 		return errors.New("reaction must be a JSON string, or null for an unlike")
 	}
-	return errors.Join(parseTime("at", w.At, &r.At), parseTime("liked_at", w.LikedAt, &r.LikedAt))
+	return errors.Join(parseTime("at", w.At, &r.At), parseTime("liked_at", w.LikedAt, &r.LikedAt), parseTime("item_created_at", w.Created, &r.ItemCreatedAt))
 }
 
 func formatTime(t time.Time) string {

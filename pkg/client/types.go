@@ -95,34 +95,11 @@ type Received struct {
 	Unlikes int64  `json:"unlikes"`
 }
 
-// ReceivedPage is a page of an author's items. Total is the likes of all their items.
+// ReceivedPage is a page of an author's items. Total is the likes of all their items, and Score their score.
 type ReceivedPage struct {
 	Total int64      `json:"total"`
+	Score int64      `json:"score"`
 	Items []Received `json:"items"`
-	Next  string     `json:"next,omitempty"`
-}
-
-// Ranked is an item with the score that it gained in a window.
-type Ranked struct {
-	Item  string `json:"item"`
-	Score int64  `json:"score"`
-}
-
-// Top is a ranking, best first.
-type Top struct {
-	Items []Ranked `json:"items"`
-}
-
-// Standing is an item in a ranking of all time.
-type Standing struct {
-	Item  string `json:"item"`
-	Score int64  `json:"score"`
-	Count int64  `json:"count"`
-}
-
-// RankingPage is a page of a ranking of all time: by score, and then by id.
-type RankingPage struct {
-	Items []Standing `json:"items"`
 	Next  string     `json:"next,omitempty"`
 }
 
@@ -132,11 +109,12 @@ type Claim struct {
 	Visitor string `json:"visitor"`
 }
 
-// Authorship is the answer to naming an author or a parent.
+// Authorship is the answer to naming an item, its author, its parent or its date.
 type Authorship struct {
-	Item   string `json:"item"`
-	Author string `json:"author,omitempty"`
-	Parent string `json:"parent,omitempty"`
+	Item    string    `json:"item"`
+	Author  string    `json:"author,omitempty"`
+	Parent  string    `json:"parent,omitempty"`
+	Created time.Time `json:"created,omitzero"`
 }
 
 // Config is what a stack accepts. Reactions are those of a type that names none of its own.
@@ -157,6 +135,8 @@ type TypeConfig struct {
 	Likers string `json:"likers"`
 	Top    string `json:"top"`
 	Lists  string `json:"lists"`
+	// Sorts are those that the type has beside ByScore.
+	Sorts []string `json:"sorts,omitempty"`
 }
 
 // Of returns a type's settings, also where an older stack tells only its reactions.

@@ -54,7 +54,8 @@ type API struct {
 
 	Reader     *reader.Reader
 	Writer     *writer.Writer
-	Rankings   *ranking.Rankings
+	Rankings   Rankings
+	Authors    *ranking.Plain
 	Jobs       *jobs.Jobs
 	Transfer   *transfer.Transfer
 	Reconciler *reconcile.Reconciler

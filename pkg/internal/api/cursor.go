@@ -2,6 +2,8 @@ package api
 
 import (
 	"encoding/base64"
+	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -55,15 +57,30 @@ func (l list) position(cursor string) (model.Position, error) {
 	return model.Position(place), nil
 }
 
-// offset reads the cursor of a ranking, which counts the items before its page.
-func (l list) offset(cursor string) (int, error) {
-	place, err := l.open(cursor)
-	if place == "" {
-		return 0, err
+// bookmarkCursor spells how many were read, the last one's rank, and its id.
+func (l list) bookmarkCursor(next *model.Bookmark) string {
+	if next == nil {
+		return ""
 	}
-	offset, err := strconv.ParseUint(place, 10, 16)
-	if err != nil {
-		return 0, errCursor
+	return l.seal(fmt.Sprint(next.Read, " ", next.After.Rank, " ", next.After.ID))
+}
+
+// bookmark reads the cursor of a ranking. That of an earlier release has only how many were read.
+func (l list) bookmark(cursor string) (model.Bookmark, error) {
+	text, err := l.open(cursor)
+	if text == "" {
+		return model.Bookmark{}, err
 	}
-	return int(offset), nil
+	parts := strings.SplitN(text, " ", 3)
+	read, err := strconv.ParseUint(parts[0], 10, 16)
+	if err != nil || len(parts) == 2 {
+		return model.Bookmark{}, errCursor
+	} else if len(parts) == 1 {
+		return model.Bookmark{Read: int(read)}, nil
+	}
+	rank, err := strconv.ParseFloat(parts[1], 64)
+	if err != nil || math.IsNaN(rank) || like.CheckID(parts[2]) != nil {
+		return model.Bookmark{}, errCursor
+	}
+	return model.Bookmark{Read: int(read), After: &model.Place{Rank: rank, ID: parts[2]}}, nil
 }

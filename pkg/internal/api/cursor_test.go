@@ -30,3 +30,12 @@ func FuzzCursor(f *testing.F) {
 		assert.Error(t, err)
 	})
 }
+
+func TestRankingCursorHoldsAnyRankAndID(t *testing.T) {
+	l := list{"top", "post", ""}
+	for _, place := range []model.Place{{Rank: 0.1 + 0.2, ID: "a b c"}, {Rank: -1e12, ID: "7"}} {
+		got, err := l.bookmark(l.bookmarkCursor(&model.Bookmark{After: &place, Read: 40}))
+		require.NoError(t, err)
+		assert.Equal(t, model.Bookmark{After: &place, Read: 40}, got)
+	}
+}

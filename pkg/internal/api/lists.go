@@ -68,7 +68,7 @@ func (a *API) received(r *request) (any, error) {
 		return nil, err
 	}
 	page, err := a.Reader.Received(r.ctx, model.ListKey{Owner: model.KeyOf(author), Type: r.kind.Name}, before, limit)
-	return client.ReceivedPage{Total: page.Total, Next: l.cursor(page.Next), Items: convert(page.Entries, func(e reader.Authored) client.Received {
+	return client.ReceivedPage{Total: page.Total, Score: r.kind.Score(page.All.Reactions), Next: l.cursor(page.Next), Items: convert(page.Entries, func(e reader.Authored) client.Received {
 		return client.Received{Item: e.Item, Count: e.Count.People, Score: r.kind.Score(e.Count.Reactions), Unlikes: e.Unlikes}
 	})}, err
 }

@@ -47,9 +47,7 @@ func problemOf(r *request, route Route, err error) client.Problem {
 		r.header.Set("Retry-After", strconv.Itoa(int(limited.Wait.Seconds())))
 	case errors.Is(err, writer.ErrBlocked):
 		status = http.StatusForbidden
-	case errors.Is(err, ranking.ErrTooManyChildren):
-		status = http.StatusUnprocessableEntity
-	case errors.Is(err, auth.ErrKeysUnavailable), errors.Is(err, writer.ErrUnchecked), errors.Is(err, reader.ErrStillAdding):
+	case errors.Is(err, auth.ErrKeysUnavailable), errors.Is(err, writer.ErrUnchecked), errors.Is(err, reader.ErrStillAdding), errors.Is(err, ranking.ErrRebuilding):
 	case errors.Is(err, errInternal), errors.Is(err, store.ErrBadRow):
 		status, detail = http.StatusInternalServerError, "the service failed; its log has the cause under this answer's X-Request-Id"
 	case route.Function == Like:

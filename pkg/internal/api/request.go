@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/likes/likes/pkg/internal/api/auth"
@@ -115,6 +116,19 @@ func (r *request) reaction() (string, error) {
 func (r *request) ref() (model.Ref, error) {
 	item, err := r.id("item")
 	return model.Ref{Type: r.kind.Name, Item: item}, err
+}
+
+// time is zero if the parameter is not given.
+func (r *request) time(name string) (time.Time, error) {
+	if !r.query.Has(name) {
+		return time.Time{}, nil
+	}
+	// An offset's unescaped '+' arrives as a space.
+	at, err := time.Parse(time.RFC3339, strings.ToUpper(strings.ReplaceAll(r.query.Get(name), " ", "+")))
+	if err != nil || at.IsZero() {
+		return at, badRequest("%s %.64q is not an RFC 3339 time", name, r.query.Get(name))
+	}
+	return at, nil
 }
 
 func (r *request) limit() (int, error) {

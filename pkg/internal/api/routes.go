@@ -45,7 +45,7 @@ const (
 var Routes = []Route{
 	{http.MethodPut, "/v1/likes/{type}", Like, auth.User, "item reaction at author user", visitors, (*API).like},
 	{http.MethodDelete, "/v1/likes/{type}", Like, auth.User, "item reaction at user", visitors, (*API).unlike},
-	{http.MethodPut, "/v1/items/{type}", Like, auth.Backend, "item author parent", plain, (*API).describeItem},
+	{http.MethodPut, "/v1/items/{type}", Like, auth.Backend, "item author parent created", plain, (*API).describeItem},
 	{http.MethodPost, "/v1/claims", Like, auth.User, "user", plain, (*API).claim},
 
 	{http.MethodGet, "/v1/counts/{type}", Query, auth.Anonymous, "item user", plain, (*API).counts},
@@ -53,7 +53,8 @@ var Routes = []Route{
 	{http.MethodGet, "/v1/likes/{type}", Query, auth.Anonymous, "of limit cursor user", visitors, (*API).likes},
 	{http.MethodGet, "/v1/likers/{type}", Query, auth.Anonymous, "item reaction among limit cursor user", plain, (*API).likers},
 	{http.MethodGet, "/v1/received/{type}", Query, auth.Anonymous, "of limit cursor user", plain, (*API).received},
-	{http.MethodGet, "/v1/top/{type}", Query, auth.Anonymous, "window parent limit cursor user", plain, (*API).top},
+	{http.MethodGet, "/v1/top/{type}", Query, auth.Anonymous, "window sort parent limit cursor user", plain, (*API).top},
+	{http.MethodGet, "/v1/authors/{type}", Query, auth.Anonymous, "limit cursor user", plain, (*API).authors},
 	{http.MethodGet, "/v1/config", Query, auth.Anonymous, "", plain, (*API).config},
 	{http.MethodGet, "/v1/like-button.js", Query, auth.Anonymous, "", plain, (*API).button},
 

@@ -2,49 +2,80 @@ package api
 
 import (
 	"cmp"
-	"net/http"
+	"context"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/likes/likes/pkg/client"
-	"github.com/likes/likes/pkg/internal/backend/cache"
+	"github.com/likes/likes/pkg/internal/core/ranking"
+	"github.com/likes/likes/pkg/internal/model"
 )
 
-func (a *API) top(r *request) (any, error) {
-	limit, err := r.limit()
-	parent, parentErr := r.optionalID("parent")
-	if err = cmp.Or(r.mayRead(r.kind, r.kind.Top), err, parentErr); err != nil {
-		return nil, err
-	}
-	if a.Rankings.Cache == nil {
-		return nil, refuse(http.StatusServiceUnavailable, "a small stack has no rankings")
-	}
-	name := cmp.Or(r.query.Get("window"), string(client.Day))
-	window := slices.IndexFunc(cache.Windows, func(w cache.Window) bool { return w.Name == name })
-	switch {
-	case name == string(client.AllTime):
-		return a.topOfAllTime(r, parent, limit)
-	case window < 0:
-		return nil, badRequest("window %.32q is not one of hour, day, week, all", name)
-	case parent != "":
-		return nil, badRequest("parent needs window=all")
-	}
-	best, err := a.Rankings.Cache.Top(r.ctx, r.kind.Name, cache.Windows[window], limit)
-	return client.Top{Items: convert(best, func(e cache.Ranked) client.Ranked { return client.Ranked(e) })}, err
+// Rankings reads the rankings of items.
+type Rankings interface {
+	Page(ctx context.Context, r model.Ranking, from model.Bookmark, limit int) (ranking.Page, error)
 }
 
-func (a *API) topOfAllTime(r *request, parent string, limit int) (any, error) {
-	l := list{"top", r.kind.Name, parent}
-	offset, err := l.offset(r.query.Get("cursor"))
-	if err != nil {
+// ranking is the one that the request names.
+func (r *request) ranking() (model.Ranking, error) {
+	parent, err := r.optionalID("parent")
+	sort, window := cmp.Or(r.query.Get("sort"), model.SortScore), r.query.Get("window")
+	if window == "" && r.query.Get("sort") == "" {
+		window = string(client.Day)
+	}
+	bySort, byWindow := model.Ranking{Type: r.kind.Name, Parent: parent, By: sort}, model.Ranking{Type: r.kind.Name, Parent: parent, By: window}
+	_, windowed := byWindow.Window()
+	switch sorts := append([]string{model.SortScore}, r.kind.Sorts...); {
+	case err != nil:
+		return bySort, err
+	case !slices.Contains(sorts, sort):
+		return bySort, badRequest("sort %.32q is not one of %s, which are all that the type %s lists under sorts", sort, strings.Join(sorts, ", "), r.kind.Name)
+	case window == "" || window == string(client.AllTime):
+		return bySort, nil
+	case !windowed:
+		return bySort, badRequest("window %.32q is not one of hour, day, week, month, all", window)
+	case sort != model.SortScore:
+		return bySort, badRequest("sort=%s needs window=all", sort)
+	}
+	return byWindow, nil
+}
+
+func (a *API) top(r *request) (any, error) {
+	asked, err := r.ranking()
+	l := list{"top", asked.Type, asked.Parent}
+	if asked.By != model.SortScore {
+		l = append(l, asked.By)
+	}
+	from, limit, pageErr := r.rankingPage(l)
+	if err = cmp.Or(r.mayRead(r.kind, r.kind.Top), err, pageErr); err != nil {
 		return nil, err
 	}
-	page, more, err := a.Rankings.Page(r.ctx, r.kind.Name, parent, offset, limit)
-	answer := client.RankingPage{Items: convert(page, func(s cache.Standing) client.Standing {
-		return client.Standing{Item: s.Item, Score: s.Score, Count: s.Count}
-	})}
-	if more {
-		answer.Next = l.seal(strconv.Itoa(offset + len(page)))
+	page, err := a.Rankings.Page(r.ctx, asked, from, limit)
+	if _, windowed := asked.Window(); windowed {
+		return client.Top{Next: l.bookmarkCursor(page.Next), Items: convert(page.Standings, func(s model.Standing) client.Ranked {
+			return client.Ranked{Item: s.ID, Score: s.Score}
+		})}, err
 	}
-	return answer, err
+	return client.RankPage{Next: l.bookmarkCursor(page.Next), Items: convert(page.Standings, func(s model.Standing) client.Rank {
+		return client.Rank{Item: s.ID, Score: s.Score, Count: s.Count, Rank: s.Rank}
+	})}, err
+}
+
+func (a *API) authors(r *request) (any, error) {
+	l := list{"authors", r.kind.Name}
+	from, limit, err := r.rankingPage(l)
+	if err = cmp.Or(r.mayRead(r.kind, r.kind.Top), err); err != nil {
+		return nil, err
+	}
+	page, err := a.Authors.Authors(r.ctx, r.kind.Name, from, limit)
+	return client.AuthorsPage{MadeAt: model.Time(page.MadeAt), Next: l.bookmarkCursor(page.Next), Authors: convert(page.Standings, func(s model.Standing) client.Author {
+		return client.Author{Author: s.ID, Score: s.Score, Count: s.Count}
+	})}, err
+}
+
+// rankingPage reads the limit and the cursor of a ranking.
+func (r *request) rankingPage(l list) (model.Bookmark, int, error) {
+	limit, err := r.limit()
+	from, cursorErr := l.bookmark(r.query.Get("cursor"))
+	return from, limit, cmp.Or(err, cursorErr)
 }

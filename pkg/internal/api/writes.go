@@ -2,7 +2,6 @@ package api
 
 import (
 	"cmp"
-	"strings"
 	"time"
 
 	"github.com/likes/likes/pkg/client"
@@ -87,14 +86,10 @@ func heldOf(kind config.Type, h like.Holding) client.Held {
 }
 
 func (a *API) tapTime(r *request) (int64, error) {
-	if !r.query.Has("at") {
-		return 0, nil
-	}
-	// An offset's unescaped '+' arrives as a space.
-	at, err := time.Parse(time.RFC3339, strings.ToUpper(strings.ReplaceAll(r.query.Get("at"), " ", "+")))
+	at, err := r.time("at")
 	switch now := a.Clock.Now(); {
-	case err != nil:
-		return 0, badRequest("at %.64q is not an RFC 3339 time", r.query.Get("at"))
+	case err != nil || at.IsZero():
+		return 0, err
 	case at.Before(now.Add(-maxTapAge)):
 		return 0, badRequest("at is more than 7 days old; older likes go through POST /v1/import")
 	case at.After(now.Add(model.MaxAhead)):
@@ -107,13 +102,18 @@ func (a *API) describeItem(r *request) (any, error) {
 	ref, err := r.ref()
 	author, authorErr := r.optionalID("author")
 	parent, parentErr := r.optionalID("parent")
-	if err = cmp.Or(err, authorErr, parentErr); err != nil {
+	created, createdErr := r.time("created")
+	if err = cmp.Or(err, authorErr, parentErr, createdErr); err != nil {
 		return nil, err
 	}
-	if author == "" && parent == "" {
-		return nil, badRequest("author is missing, and so is parent; give either or both")
+	description := writer.Description{Author: author, Parent: parent}
+	if r.query.Has("created") {
+		if err := model.CheckTime("created", created, a.Clock.Now()); err != nil {
+			return nil, badRequest("%s", err)
+		}
+		description.Created = created.UnixMicro()
 	}
-	return client.Authorship{Item: ref.Item, Author: author, Parent: parent}, a.Writer.Describe(r.ctx, ref, author, parent)
+	return client.Authorship{Item: ref.Item, Author: author, Parent: parent, Created: model.Time(description.Created)}, a.Writer.Describe(r.ctx, ref, description)
 }
 
 func (a *API) claim(r *request) (any, error) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/likes/likes/pkg/internal/model"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -15,10 +16,13 @@ const (
 	maxWeight = 1000
 )
 
+var optionalSorts = []string{model.SortHot, model.SortBest, model.SortControversial}
+
 // typeYAML is one of the file's types as it is written.
 type typeYAML struct {
 	// Reactions is a list of names, or a mapping of names to weights.
 	Reactions          yaml.Node `yaml:"reactions"`
+	Sorts              []string  `yaml:"sorts"`
 	Several            bool      `yaml:"several"`
 	Private            bool      `yaml:"private"`
 	Visitors           bool      `yaml:"visitors"`
@@ -51,6 +55,14 @@ func readType(at place, name string, w typeYAML) Type {
 		at.fault("%.64q cannot name a type; a name is 1 to %d %s", name, maxNameLength, typeNameRule)
 	}
 	t := Type{Several: w.Several, Private: w.Private, Likers: w.Likers, Top: w.Top, Lists: w.Lists}
+	for _, sort := range optionalSorts {
+		if slices.Contains(w.Sorts, sort) {
+			t.Sorts = append(t.Sorts, sort)
+		}
+	}
+	if len(w.Sorts) > 0 {
+		at.checkChoices("sorts", w.Sorts, append([]string{model.SortScore}, optionalSorts...))
+	}
 	if !w.Reactions.IsZero() {
 		t.Reactions, t.Weights = readReactions(place{&w.Reactions, at.faults})
 	}

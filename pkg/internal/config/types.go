@@ -2,7 +2,10 @@ package config
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+
+	"github.com/likes/likes/pkg/internal/model"
 )
 
 // Type is how one kind of content is liked.
@@ -12,6 +15,8 @@ type Type struct {
 	Reactions []string
 	// Weights has each reaction's part in a score. One that is no longer configured has none.
 	Weights map[string]int64
+	// Sorts lists the rankings that are kept beside that by score.
+	Sorts []string
 	// Several lets a user hold any number of reactions at once.
 	Several bool
 	// Private lets only the user, and a backend, learn anything.
@@ -32,6 +37,9 @@ func (t Type) Score(counts map[string]int64) (score int64) {
 	}
 	return score
 }
+
+// WeightsID changes whenever the weights do. It is short, since every counter row has it.
+func (t Type) WeightsID() string { return model.Digest(fmt.Sprint(t.Weights))[:4] }
 
 // ScoreOf is the score that one user's reactions add.
 func (t Type) ScoreOf(reactions []string) (score int64) {

@@ -50,7 +50,7 @@ func (e Edge) Equal(other Edge) bool { return reflect.DeepEqual(e, other) }
 
 // NeededFormat is the least format that can hold the edge.
 func (e Edge) NeededFormat() int {
-	return formatFor(len(e.Holding.Toggles) > 0 || IsVisitor(e.User))
+	return formatFor(len(e.Holding.Toggles) > 0 || IsVisitor(e.User), false)
 }
 
 // Sides returns what the user did themselves, and what they were given by claims.

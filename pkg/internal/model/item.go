@@ -1,6 +1,9 @@
 package model
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // MaxShards bounds an item's counters, and so the work of reading them.
 const MaxShards = 16
@@ -9,6 +12,7 @@ const MaxShards = 16
 type Shard struct {
 	ShardKey
 	Tally
+	Timeline
 	Rev       int64    `dynamodbav:"rev"`
 	UpdatedAt int64    `dynamodbav:"updatedAt"`
 	Commit    CommitID `dynamodbav:"commit,omitempty"`
@@ -34,6 +38,11 @@ type Record struct {
 	Parent      string `dynamodbav:"parent,omitempty"`
 	// ParentAt orders parentings.
 	ParentAt int64 `dynamodbav:"parentAt,omitempty"`
+	// NamedAt is the earliest time that a backend or an import said anything of the item.
+	NamedAt int64 `dynamodbav:"namedAt,omitempty"`
+	// Created is the date that the item was given, and DatedAt orders datings.
+	Created int64 `dynamodbav:"created,omitempty"`
+	DatedAt int64 `dynamodbav:"datedAt,omitempty"`
 	// Opening has, by reaction, the likes from before whose users are not known. No edge stands for them.
 	Opening map[string]Opening `dynamodbav:"opening,omitempty"`
 	// ImportedUnlikes is the latest imported tally, as of ImportedUnlikesAt. An earlier deletion that comes late leaves it.
@@ -49,7 +58,7 @@ type Opening struct {
 
 // NeededFormat is the least format that can hold the row.
 func (s Shard) NeededFormat() int {
-	return formatFor(s.Extra != 0 || s.Parent != "" || len(s.Opening) > 0)
+	return formatFor(s.Extra != 0 || s.Parent != "" || len(s.Opening) > 0, s.Created != 0)
 }
 
 // Check says why a row is no shard, or returns nil.
@@ -78,6 +87,33 @@ func (i Item) Count() Count {
 		}
 	}
 	return count
+}
+
+// Named reports whether a backend or an import has said anything of the item. Rows from before NamedAt have only the rest.
+func (r Record) Named() bool {
+	return r.NamedAt != 0 || r.Author != "" || r.Parent != "" || len(r.Opening) > 0
+}
+
+// Created is the item's date. One that was never dated is as old as its earliest like or its naming.
+func (i Item) Created() int64 {
+	earliest := Earliest(i[0].NamedAt, i[0].AuthorOrigin)
+	if i[0].ParentAt > i[0].DeletedAt+1 {
+		// A parent that came with a like has no time of its own.
+		earliest = Earliest(earliest, i[0].ParentAt)
+	}
+	for _, shard := range i {
+		earliest = Earliest(earliest, shard.FirstAt)
+	}
+	return cmp.Or(i[0].Created, earliest)
+}
+
+// Gained is the score of the likes that began since a time. It is not found if they add up to nothing in every step.
+func (i Item) Gained(since int64) (score int64, found bool) {
+	for _, shard := range i {
+		gained, has := shard.Gains.Since(since)
+		score, found = score+gained, found || has
+	}
+	return score, found
 }
 
 // Revision grows with every change to any shard.

@@ -14,12 +14,15 @@ import (
 	"github.com/likes/likes/pkg/like"
 )
 
-// LatestFormat is the greatest format that this release reads. It writes whatever needs nothing of it as format 1.
-const LatestFormat = 2
+// LatestFormat is the greatest format that this release reads. It writes each thing in the least format that can say it.
+const LatestFormat = 3
 
-func formatFor(needsLatest bool) int {
-	if needsLatest {
-		return LatestFormat
+func formatFor(needs2, needs3 bool) int {
+	switch {
+	case needs3:
+		return 3
+	case needs2:
+		return 2
 	}
 	return 1
 }
@@ -115,4 +118,16 @@ func Time(micros int64) time.Time {
 		return time.Time{}
 	}
 	return time.UnixMicro(micros).UTC()
+}
+
+// CheckTime says why t, if it is set, cannot be the time that field names, or returns nil.
+func CheckTime(field string, t, now time.Time) error {
+	switch {
+	case t.IsZero():
+	case t.UnixMicro() < 1:
+		return fmt.Errorf("%s %s is not after the start of 1970", field, t.Format(time.RFC3339))
+	case t.After(now.Add(MaxAhead)):
+		return fmt.Errorf("%s %s is in the future", field, t.Format(time.RFC3339))
+	}
+	return nil
 }

@@ -24,19 +24,20 @@ const (
 
 // Message is the body of a message on the live or the bulk queue.
 type Message struct {
-	Format  int            `json:"v"`
-	Changes []Change       `json:"-"`
-	Namings []Naming       `json:"namings,omitempty"`
-	Parents []Parenting    `json:"parents,omitempty"`
-	Totals  []OpeningTotal `json:"totals,omitempty"`
-	Job     *Job           `json:"job,omitempty"`
-	Filter  *FilterOrder   `json:"filter,omitempty"`
+	Format       int            `json:"v"`
+	Changes      []Change       `json:"-"`
+	Namings      []Naming       `json:"namings,omitempty"`
+	Parents      []Parenting    `json:"parents,omitempty"`
+	Totals       []OpeningTotal `json:"totals,omitempty"`
+	Descriptions []Description  `json:"descriptions,omitempty"`
+	Job          *Job           `json:"job,omitempty"`
+	Filter       *FilterOrder   `json:"filter,omitempty"`
 }
 
 // NeededFormat is the least format that can say all that the message does.
 func (m Message) NeededFormat() int {
 	return formatFor(len(m.Parents)+len(m.Totals) > 0 || m.Job != nil && m.Job.Kind == JobClaim ||
-		slices.ContainsFunc(m.Changes, func(c Change) bool { return c.Toggles() || IsVisitor(c.User) }))
+		slices.ContainsFunc(m.Changes, func(c Change) bool { return c.Toggles() || IsVisitor(c.User) }), len(m.Descriptions) > 0)
 }
 
 // Naming names an item's author.
@@ -54,6 +55,15 @@ type Parenting struct {
 	Parent string `json:"parent"`
 	At     int64  `json:"at"`
 	// IfNone leaves an item that already has a parent where it is.
+	IfNone bool `json:"if_none,omitempty"`
+}
+
+// Description names an item and, with Created, dates it.
+type Description struct {
+	Ref
+	At      int64 `json:"at"`
+	Created int64 `json:"created,omitempty"`
+	// IfNone marks a date that came with a like. It loses to every other.
 	IfNone bool `json:"if_none,omitempty"`
 }
 

@@ -36,7 +36,6 @@ type Settlement struct {
 	Heads         []Shard
 	FormerParents map[Ref]string
 
-	Gains       []Gain
 	AuthorGains []AuthorGain
 }
 
@@ -55,12 +54,6 @@ type SettledList struct {
 	Type string
 	// From is the list's revision before the commit. A cache that is at it has missed nothing.
 	From int64
-}
-
-// Gain is score gained or lost at a time, for the rankings of recent windows.
-type Gain struct {
-	Ref
-	At, Score int64
 }
 
 // AuthorGain is how an author's total moved.

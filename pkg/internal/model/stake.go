@@ -20,6 +20,9 @@ type Stake struct {
 // Liked reports whether any reaction is held.
 func (s Stake) Liked() bool { return s.Holding.Liked() }
 
+// Began is when a like was made. One that was imported without a time has a LikedAt, but is in no window.
+func (s Stake) Began() int64 { return min(s.LikedAt, s.Holding.Version()) }
+
 // Past returns the stake without the changes that began at or before a fence.
 func (s Stake) Past(fence int64) Stake {
 	if s.Holding = s.Holding.Since(fence); s.Origin <= fence || s.Holding.IsZero() {

@@ -42,7 +42,7 @@ type User struct {
 }
 
 // NeededFormat is the least format that can hold the row.
-func (u User) NeededFormat() int { return formatFor(len(u.Claims) > 0 || u.ID != "") }
+func (u User) NeededFormat() int { return formatFor(len(u.Claims) > 0 || u.ID != "", false) }
 
 // Idle reports whether the row says nothing that must outlast its user's tombstones. Anyone can make up a visitor, so such a row expires.
 func (u User) Idle() bool {

@@ -61,9 +61,10 @@ type Service struct {
 	Verifier *auth.Verifier
 	Store    *store.Store
 	// Cache is nil in the small size.
-	Cache *cache.Cache
-	Jobs  *jobs.Jobs
-	Lanes []queue.Lane
+	Cache  *cache.Cache
+	Jobs   *jobs.Jobs
+	Ranker *ranking.Source
+	Lanes  []queue.Lane
 }
 
 // Handler serves the routes of the given functions.
@@ -94,7 +95,8 @@ func New(p Parts) (*Service, error) {
 		Store: s.Store, Clock: p.Clock, Types: types, BotRules: abuse.New(c),
 		ChangeFeed: changefeed.Feed{Changes: at(c.ChangeQueue), Relay: relay.Queue, Webhooks: c.File.Webhooks},
 	}
-	s.Jobs = &jobs.Jobs{Ledger: books, Store: s.Store, Clock: p.Clock, Types: c.Types, Bulk: bulk.Queue, PageSize: sweepPage}
+	s.Ranker = &ranking.Source{Store: s.Store, Clock: p.Clock, Types: types, ScanRows: rankingScan}
+	s.Jobs = &jobs.Jobs{Forget: s.Ranker.Forget, Ledger: books, Store: s.Store, Clock: p.Clock, Types: c.Types, Bulk: bulk.Queue, PageSize: sweepPage}
 	if books.OnBot = s.Jobs.ReportBot; c.BotRules == config.Enforce {
 		books.OnBot = s.Jobs.BlockBot
 	}
@@ -104,13 +106,15 @@ func New(p Parts) (*Service, error) {
 		reads:  &reader.Plain{Store: s.Store, Clock: p.Clock, Meter: reader.Meter{Limiter: stored, PerMinute: c.UnlikedReadsPerMinute}},
 		writes: &writer.Direct{Store: s.Store, Ledger: books, Limits: stored, Live: live.Queue, Clock: p.Clock},
 	}
-	size := core.small()
-	if c.Size == config.Full {
+	core.rankings = &ranking.Plain{Source: s.Ranker, Meter: &core.reads.Meter}
+	var size size
+	if c.Size == config.Small {
+		size = core.small()
+	} else {
 		s.Cache = cache.New(p.Redis, c.Stack, cmp.Or(p.Bounds, cache.DefaultBounds(c.BatchWindow(), c.CacheMaxAge())), p.Clock)
 		size = core.behind(s.Cache, c)
 	}
-	rankings := &ranking.Rankings{Store: s.Store, Cache: s.Cache, Clock: p.Clock, Types: types, ScanRows: rankingScan}
-	books.Followers = append(size.followers, rankings)
+	books.Followers = size.followers
 
 	var err error
 	if s.Verifier, err = auth.NewVerifier(c, keyring.Keyring{Source: size.keys, Relay: relay.Queue, Clock: p.Clock}); err != nil {
@@ -119,7 +123,7 @@ func New(p Parts) (*Service, error) {
 	s.Consumer = &consumer.Consumer{Ledger: books, Jobs: s.Jobs, Filters: size.filters, Clock: p.Clock, Live: live, Bulk: bulk, Sink: sink}
 	s.Reconciler = &reconcile.Reconciler{
 		Ledger: books, Store: s.Store, Cache: size.checked, Clock: p.Clock,
-		Rankings: rankings, Sink: sink, RowsPerRun: c.ReconcileRowsPerRun, ReportOnly: c.ReconcileMode == config.Report,
+		Ranker: s.Ranker, Rankings: size.rankings, Sink: sink, RowsPerRun: c.ReconcileRowsPerRun, ReportOnly: c.ReconcileMode == config.Report,
 	}
 	s.API = &api.API{
 		Config: c, Types: types, Clock: p.Clock, Verifier: s.Verifier, Sink: sink,
@@ -130,7 +134,7 @@ func New(p Parts) (*Service, error) {
 			AddressRate: model.Rate{PerMinute: c.AddressWritesPerMinute, Burst: c.AddressWritesPerMinute},
 		},
 		Transfer: &transfer.Transfer{Store: s.Store, Bulk: bulk.Queue, Clock: p.Clock, Accepts: api.ConfigOf(c)},
-		Rankings: rankings, Jobs: s.Jobs, Reconciler: s.Reconciler, Store: s.Store, Cache: size.health, Lanes: s.Lanes,
+		Rankings: size.rankings, Authors: core.rankings, Jobs: s.Jobs, Reconciler: s.Reconciler, Store: s.Store, Cache: size.health, Lanes: s.Lanes,
 	}
 	return s, nil
 }

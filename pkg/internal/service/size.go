@@ -12,6 +12,7 @@ import (
 	"github.com/likes/likes/pkg/internal/core/consumer"
 	"github.com/likes/likes/pkg/internal/core/keyring"
 	"github.com/likes/likes/pkg/internal/core/ledger"
+	"github.com/likes/likes/pkg/internal/core/ranking"
 	"github.com/likes/likes/pkg/internal/core/reader"
 	"github.com/likes/likes/pkg/internal/core/reconcile"
 	"github.com/likes/likes/pkg/internal/core/writer"
@@ -23,6 +24,7 @@ type plainCore struct {
 	ledger     *ledger.Ledger
 	reads      *reader.Plain
 	writes     *writer.Direct
+	rankings   *ranking.Plain
 	live, bulk queue.Queue
 }
 
@@ -31,15 +33,25 @@ type size struct {
 	source    reader.Source
 	intake    writer.Intake
 	followers []ledger.Follower
+	rankings  rankings
 	keys      keyring.Source
 	filters   consumer.Filters
 	checked   reconcile.Cache
 	health    api.Cache
 }
 
+type rankings interface {
+	api.Rankings
+	reconcile.Rankings
+}
+
 // small uses the plain core as it is.
 func (p plainCore) small() size {
-	return size{source: p.reads, intake: p.writes, keys: p.reads.Store, filters: noCache{}, checked: noCache{}, health: noCache{}}
+	p.rankings.Noticed = true
+	return size{
+		source: p.reads, intake: p.writes, rankings: p.rankings, followers: []ledger.Follower{p.rankings},
+		keys: p.reads.Store, filters: noCache{}, checked: noCache{}, health: noCache{},
+	}
 }
 
 // behind puts the plain core behind Redis.
@@ -47,9 +59,12 @@ func (p plainCore) behind(redis *cache.Cache, c config.Config) size {
 	p.reads.Meter.Limiter = cached.Limiter{Cache: redis, Stored: p.writes.Limits}
 	layer := &cached.Layer{
 		Cache: redis, Store: p.reads.Store, Clock: p.reads.Clock, Live: p.live, Bulk: p.bulk, Ledger: p.ledger, Types: c.Types,
-		Plain: p.reads, Direct: p.writes,
+		Plain: p.reads, Direct: p.writes, Rankings: cached.Rankings{Cache: redis, Plain: p.rankings},
 	}
-	return size{source: layer, intake: layer, followers: []ledger.Follower{layer}, keys: layer, filters: layer, checked: layer, health: redis}
+	return size{
+		source: layer, intake: layer, rankings: layer.Rankings, followers: []ledger.Follower{layer, layer.Rankings},
+		keys: layer, filters: layer, checked: layer, health: redis,
+	}
 }
 
 // noCache holds nothing, so it has nothing to build, to check or to fail.

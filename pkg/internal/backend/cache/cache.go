@@ -1,5 +1,5 @@
 // Package cache keeps counts and lists in Redis. It holds no like that the store or the queue does not, so
-// any of it may be lost at any time. Limits and the rankings of recent windows then start again.
+// any of it may be lost at any time. Limits then start again.
 //
 // An item and a user's list are each one hash. Go reads some of its fields, decides, and has
 // swap.lua store the result unless one of those fields has changed: see hash.go.

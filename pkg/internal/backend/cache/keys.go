@@ -19,8 +19,3 @@ func (c *Cache) userKey(owner model.UserKey, part string) string {
 func (c *Cache) ListKey(list model.ListKey) string { return c.userKey(list.Owner, "list:"+list.Type) }
 
 func (c *Cache) intentKey(id model.CommitID) string { return c.key("intent", string(id)) }
-
-// topKey keeps the first layout's name. The buckets have not changed, and only Redis holds the week's ranking.
-func (c *Cache) topKey(kind string, w Window, part string) string {
-	return c.stack + ":1:top:{" + kind + "}:" + w.Name + ":" + part
-}

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,146 +11,159 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
-
 	"github.com/likes/likes/pkg/internal/model"
 )
 
 const (
-	// RankingLease is how long one reader is left to rebuild a ranking.
-	RankingLease = 8 * time.Second
-	// firstBuildAge is short because a ranking that Redis has lost no longer knows who left it, so a settle from before can put them back.
-	firstBuildAge = 10 * time.Second
-	weightsField  = "weights"
+	builtField = "built"
 	// standingsPerCall keeps a script short, and under ElastiCache's 3,999 arguments.
 	standingsPerCall = 250
-	// outPlace, that of an item which has left, is beyond any score's.
+	// outPlace is beyond any rank's. An item that is out is remembered there, so that a slow settle of an older revision cannot put it back.
 	outPlace = "1e18"
+	// passLife outlasts every ranking that was built before the pass.
+	passLife = 7 * 24 * time.Hour
 )
 
-// Scope names a ranking: that of all of a type's items or, with a Parent, of those under it.
-type Scope struct {
-	Type, Parent string
-	// Kept is how many items it holds, and MaxAge how long a rebuild is trusted.
-	Kept   int
-	MaxAge time.Duration
-	// Weights names the weights that its scores must have been worked out with.
+// Board is a ranking, and how Redis keeps it.
+type Board struct {
+	model.Ranking
+	// It keeps Kept items. Of those it shows Best, or all if they are no more than Whole.
+	Kept, Best, Whole int
+	Life              time.Duration
+	// OnlyIfRead has settles pass over it until a reader has asked for it.
+	OnlyIfRead bool
+}
+
+// Build is the last rebuild of a ranking. The zero Build is none.
+type Build struct {
+	// Weights names the weights that it was scored with.
 	Weights string
+	// At is when it began. It is to be made again from Until, and its fading items ranked again from FadeAt.
+	At, Until, FadeAt int64
 }
 
-// Standing is an item's place in a ranking, as of a revision of its counters.
-type Standing struct {
-	Item         string
-	Score, Count int64
-	Revision     int64
-	// Out takes the item out. It is remembered, so that older news cannot put it back.
-	Out bool
-	// Overrules is a later revision that is to be replaced all the same, as the store has gone back.
-	Overrules int64
-}
-
-// Ranking is a copy of a page of a ranking. Every settle puts its items in, whether or not it has been rebuilt, and a rebuild adds the rest.
+// Ranking is a copy of a page of a ranking. Settles put their items in, and a rebuild adds the rest.
 type Ranking struct {
 	hash
-	Scope Scope
 	// Ranked counts all its items.
 	Ranked int
-	Page   []Standing
-	// Leased says that this request, and no other, is to rebuild it.
+	Page   []model.Standing
+	// PassEnded is when the last pass did.
+	PassEnded int64
+	// Leased says that this request, and no other, is to bring it up to date.
 	Leased bool
 }
 
-func (c *Cache) rankingKeys(scope Scope) (order, facts string) {
-	order = c.key("ranking", model.Digest(scope.Type, scope.Parent))
-	return order, order + ":facts"
+func (c *Cache) rankingKeys(b Board) []string {
+	order := c.key("ranks", b.Digest())
+	return []string{order, order + ":facts"}
 }
 
-// life leaves a ranking that is too old in use while one reader rebuilds it.
-func (s Scope) life() time.Duration { return 2 * s.MaxAge }
+func (c *Cache) passKey() string { return c.key("pass", "pass") }
 
-// ReadRanking queues a read of a page.
-func (s *Session) ReadRanking(scope Scope, offset, limit int) *Ranking {
-	order, facts := s.rankingKeys(scope)
-	r := &Ranking{Scope: scope, hash: hash{key: facts, life: scope.life(), wanted: []string{weightsField}}}
-	s.eval(rankingPageScript, []string{order, facts}, []any{offset, limit, outPlace}, func(cmd *redis.Cmd) error {
+// placeOf is a rank as the sorted set has it. The set ascends, so that equal ranks come by id.
+func placeOf(rank float64) string { return strconv.FormatFloat(0-rank, 'g', -1, 64) }
+
+func factsOf(s model.Standing) string {
+	return fmt.Sprint(s.Revision, s.Rank, s.Score, s.Count, s.Fades)
+}
+
+func parseFacts(item, facts string) model.Standing {
+	s := model.Standing{Place: model.Place{ID: item}}
+	// Damage leaves zeros, which the next rebuild corrects.
+	_, _ = fmt.Sscan(facts, &s.Revision, &s.Rank, &s.Score, &s.Count, &s.Fades)
+	return s
+}
+
+// ReadRanking queues a read of up to limit standings after a bookmark.
+func (s *Session) ReadRanking(b Board, from model.Bookmark, limit int) *Ranking {
+	keys, args := s.rankingKeys(b), []any{limit, outPlace, from.Read}
+	if from.After != nil {
+		args = append(args, placeOf(from.After.Rank), from.After.ID)
+	}
+	r := &Ranking{hash: hash{key: keys[1], life: b.Life, wanted: []string{builtField}}}
+	s.eval(rankingPageScript, keys, args, func(cmd *redis.Cmd) error {
 		reply, err := cmd.StringSlice()
-		if err != nil || len(reply) == 0 || len(reply)%3 != 0 {
+		if err != nil || len(reply) < 3 || len(reply)%2 == 0 {
 			return errors.Join(errors.New("malformed page of a ranking"), err)
 		}
-		r.take(reply[0], "", map[string]string{weightsField: reply[1]})
+		r.take(reply[0], "", map[string]string{builtField: reply[1]})
 		r.Ranked, _ = strconv.Atoi(reply[2])
-		for entry := range slices.Chunk(reply[3:], 3) {
-			place, _ := strconv.ParseFloat(entry[1], 64)
-			standing := Standing{Item: entry[0], Score: -int64(place)}
-			_, _ = fmt.Sscan(entry[2], &standing.Revision, &standing.Count)
-			r.Page = append(r.Page, standing)
+		for entry := range slices.Chunk(reply[3:], 2) {
+			r.Page = append(r.Page, parseFacts(entry[0], entry[1]))
 		}
 		return nil
 	})
+	s.command(func(cmd *redis.Cmd) (err error) {
+		r.PassEnded, err = cmd.Int64()
+		return err
+	}, "get", s.passKey())
 	return r
 }
 
-// Built reports whether the ranking has been rebuilt with today's weights, and has followed every settle since.
-func (r *Ranking) Built() bool { return r.until > 0 && r.get(weightsField) == r.Scope.Weights }
-
-// Fresh reports whether that was within its maximum age.
-func (r *Ranking) Fresh(now time.Time) bool { return r.Built() && now.UnixMicro() < r.until }
-
-// LeaseRanking sets Leased if no other request is rebuilding the ranking, and it is not fresh or force says so.
-func (s *Session) LeaseRanking(ctx context.Context, r *Ranking, force bool) error {
-	return s.update(ctx, edit{&r.hash, func() {
-		if r.Leased = force || !r.Fresh(s.clock.Now()) && s.now() >= r.lease; r.Leased {
-			r.start()
-			r.lease = s.now() + RankingLease.Microseconds()
-		}
-	}})
+// EndPass records that a pass has ended.
+func (s *Session) EndPass(ctx context.Context) error {
+	s.command(nil, "set", s.passKey(), s.now(), "px", passLife.Milliseconds())
+	return s.Run(ctx)
 }
 
-// Members returns the revision that a ranking holds of each of its items, those that are out included.
-func (s *Session) Members(ctx context.Context, scope Scope) (map[string]int64, error) {
-	_, facts := s.rankingKeys(scope)
-	whole, members := &hash{key: facts, whole: true}, map[string]int64{}
-	s.read(whole)
-	err := s.Run(ctx)
-	for name, value := range whole.fields {
-		if item, found := strings.CutPrefix(name, entryPrefix); found {
-			revision, _, _ := strings.Cut(value, " ")
-			members[item], _ = strconv.ParseInt(revision, 10, 64)
+// Build is the zero Build unless the ranking has followed every settle since its last one.
+func (r *Ranking) Build() Build { return decode[Build](r.get(builtField)) }
+
+// LeaseRanking sets Leased if no other request is at the ranking, or has been since it was read.
+func (s *Session) LeaseRanking(ctx context.Context, r *Ranking, lease time.Duration) error {
+	read := r.Build()
+	err := s.update(ctx, edit{&r.hash, func() {
+		if r.Leased = r.Build() == read && s.now() >= r.lease; r.Leased {
+			r.start()
+			r.lease = s.now() + lease.Microseconds()
 		}
+	}})
+	return cmp.Or(err, r.err)
+}
+
+// Members reads every standing of a ranking, those that are out included.
+func (s *Session) Members(ctx context.Context, b Board) (members []model.Standing, err error) {
+	whole := &hash{key: s.rankingKeys(b)[1], whole: true}
+	s.read(whole)
+	err = s.Run(ctx)
+	for _, name := range whole.names(entryPrefix) {
+		members = append(members, parseFacts(strings.TrimPrefix(name, entryPrefix), whole.get(name)))
 	}
 	return members, err
 }
 
-// PutStandings queues the putting of items in a ranking.
-func (s *Session) PutStandings(scope Scope, standings []Standing) {
-	order, facts := s.rankingKeys(scope)
+// PutStandings queues the putting of items in a ranking. Each replaces no later revision than
+// its own or, since the store may have been restored to an earlier time, than that of its entry in seen.
+func (s *Session) PutStandings(b Board, standings, seen []model.Standing) {
+	revisions := map[string]int64{}
+	for _, member := range seen {
+		revisions[member.ID] = member.Revision
+	}
 	for chunk := range slices.Chunk(standings, standingsPerCall) {
-		args := []any{scope.life().Milliseconds(), scope.Kept}
+		args := []any{b.Life.Milliseconds(), b.OnlyIfRead, b.Kept, b.Best, b.Whole, outPlace}
 		for _, standing := range chunk {
-			// The order is ascending, so that equal scores come by id.
-			place := strconv.FormatInt(-standing.Score, 10)
+			place := placeOf(standing.Rank)
 			if standing.Out {
 				place = outPlace
 			}
-			args = append(args, standing.Item, max(standing.Revision, standing.Overrules), place, fmt.Sprint(standing.Revision, " ", standing.Count))
+			args = append(args, standing.ID, max(standing.Revision, revisions[standing.ID]), place, factsOf(standing))
 		}
-		s.eval(rankingPutScript, []string{order, facts}, args, nil)
+		s.eval(rankingPutScript, s.rankingKeys(b), args, nil)
 	}
 }
 
-// FinishRanking ends a lease. If rebuilt, the ranking is fresh from readAt, unless Redis has lost it meanwhile.
-func (s *Session) FinishRanking(ctx context.Context, r *Ranking, readAt time.Time, rebuilt bool) error {
-	token, age := r.token, r.Scope.MaxAge
-	if r.until == 0 {
-		age = min(age, firstBuildAge)
-	}
+// FinishRanking ends a lease, and has change say what the Build now is. It does nothing if Redis has lost the ranking meanwhile.
+func (s *Session) FinishRanking(ctx context.Context, r *Ranking, change func(Build) Build) error {
+	token := r.token
 	r.current = false
 	return s.update(ctx, edit{&r.hash, func() {
 		if r.token != token {
 			return
 		}
-		if r.lease = 0; rebuilt {
-			r.until = readAt.Add(age).UnixMicro()
-			r.set(weightsField, r.Scope.Weights, nil, nil)
+		if build := change(r.Build()); build != r.Build() {
+			r.set(builtField, encode(build), nil, nil)
 		}
+		r.lease = 0
 	}})
 }

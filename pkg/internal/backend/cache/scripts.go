@@ -17,16 +17,10 @@ var (
 	rankingPutSource string
 	//go:embed lua/ranking_page.lua
 	rankingPageSource string
-	//go:embed lua/top_add.lua
-	topAddSource string
-	//go:embed lua/top_read.lua
-	topReadSource string
 
 	swapScript         = redis.NewScript(swapSource)
 	filterProbeScript  = redis.NewScript(filterProbeSource)
 	visitorPlaceScript = redis.NewScript(visitorPlaceSource)
 	rankingPutScript   = redis.NewScript(rankingPutSource)
 	rankingPageScript  = redis.NewScript(rankingPageSource)
-	topAddScript       = redis.NewScript(topAddSource)
-	topReadScript      = redis.NewScript(topReadSource)
 )

@@ -22,8 +22,7 @@ func (s *Session) Settle(ctx context.Context, settlement model.Settlement) error
 	if err := s.settleIntent(ctx, s.intentOf(settlement)); err != nil {
 		return err
 	}
-	// These add, so unlike the intent they must not be done by anyone else.
-	s.rank(settlement.Gains)
+	// This adds, so unlike the intent it must not be done by anyone else.
 	return s.moveReceived(ctx, settlement.AuthorGains, settlement.Commit.At())
 }
 

@@ -16,7 +16,7 @@ func (c *Cache) Trials(ctx context.Context) []model.Trial {
 	}
 	const lifeMillis = 10_000
 	prefix := c.key("trial", nonce()) + ":"
-	filter, order, facts, bucket := prefix+"filter", prefix+"order", prefix+"facts", prefix+"bucket"
+	filter, order, facts := prefix+"filter", prefix+"order", prefix+"facts"
 	s := c.Session()
 	s.command(nil, "set", filter, "h\xff", "px", lifeMillis)
 	// If this fails, so does the filter's trial.
@@ -31,10 +31,8 @@ func (c *Cache) Trials(ctx context.Context) []model.Trial {
 		{"swap", swapScript, []string{prefix + "hash"}, []any{"", "new", lifeMillis, "field\t\tvalue\n", "like 1 "}, "like 1 "},
 		{"filter_probe", filterProbeScript, []string{filter}, []any{"h", 1, 0, 1}, "[1]"},
 		{"visitor_place", visitorPlaceScript, []string{prefix + "visitors"}, []any{c.now() / 1000, lifeMillis, 1, "visitor"}, "0"},
-		{"ranking_put", rankingPutScript, []string{order, facts}, []any{lifeMillis, 10, "item", 1, -3, "1 2"}, "1"},
-		{"ranking_page", rankingPageScript, []string{order, facts}, []any{0, 10, outPlace}, "[  1 item -3 1 2]"},
-		{"top_add", topAddScript, []string{bucket}, []any{lifeMillis, 10, "item", 2}, "1"},
-		{"top_read", topReadScript, []string{prefix + "sum", bucket}, []any{10, 10, lifeMillis}, "[item 2]"},
+		{"ranking_put", rankingPutScript, []string{order, facts}, []any{lifeMillis, 0, 10, 5, 0, outPlace, "item", 1, -3, "1 2"}, "1"},
+		{"ranking_page", rankingPageScript, []string{order, facts}, []any{10, outPlace, 0, -3, "earlier"}, "[  1 item 1 2]"},
 	} {
 		s, reply := c.Session(), "nothing"
 		s.eval(t.script, t.keys, t.args, func(cmd *redis.Cmd) error { reply = fmt.Sprint(cmd.Val()); return nil })

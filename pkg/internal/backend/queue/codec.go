@@ -49,7 +49,7 @@ func check(m model.Message) error {
 	if m.Format < 1 || m.Format > model.LatestFormat {
 		return fmt.Errorf("its format is %d; this release reads up to %d", m.Format, model.LatestFormat)
 	}
-	if len(m.Changes)+len(m.Namings)+len(m.Parents)+len(m.Totals) == 0 && m.Job == nil && m.Filter == nil {
+	if len(m.Changes)+len(m.Namings)+len(m.Parents)+len(m.Totals)+len(m.Descriptions) == 0 && m.Job == nil && m.Filter == nil {
 		return errors.New("it asks for nothing")
 	}
 	var problems []error
@@ -61,6 +61,9 @@ func check(m model.Message) error {
 	}
 	for _, p := range m.Parents {
 		problems = append(problems, checkRef(p.Ref), model.CheckID("parent", p.Parent), checkTimes(p.At))
+	}
+	for _, d := range m.Descriptions {
+		problems = append(problems, checkRef(d.Ref), checkTimes(d.At, cmp.Or(d.Created, d.At)))
 	}
 	for _, t := range m.Totals {
 		problems = append(problems, checkRef(t.Ref), checkTimes(t.Version, t.Origin))

@@ -69,6 +69,14 @@ func (s *Store) replace(ctx context.Context, r row, readRev int64) error {
 	return nil
 }
 
+// put stores one row in the counters table, whatever is there.
+func (s *Store) put(ctx context.Context, r row) error {
+	if _, err := s.DB.PutItem(ctx, &dynamodb.PutItemInput{TableName: &s.CountersTable, Item: r}); err != nil {
+		return failed("write", err)
+	}
+	return nil
+}
+
 // Commit writes the transaction. An empty one makes no call.
 func (s *Store) Commit(ctx context.Context, tx Transaction) error {
 	writes, err := s.writes(tx)

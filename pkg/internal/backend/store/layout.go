@@ -32,13 +32,14 @@ const ExpiryAttribute = "expires"
 
 // An id always ends its key, and what precedes it holds no '#', so no id can pose as another.
 const (
-	shardPrefix  = "item#"
-	userPrefix   = "user#"
-	notePrefix   = "note#"
-	outboxPrefix = "outbox#"
-	limitPrefix  = "limit#"
-	blocksKey    = "blocks"
-	onlyRow      = "-"
+	shardPrefix   = "item#"
+	userPrefix    = "user#"
+	notePrefix    = "note#"
+	outboxPrefix  = "outbox#"
+	limitPrefix   = "limit#"
+	changedPrefix = "changed#"
+	blocksKey     = "blocks"
+	onlyRow       = "-"
 )
 
 func text(s string) types.AttributeValue { return &types.AttributeValueMemberS{Value: s} }

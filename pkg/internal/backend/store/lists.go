@@ -97,18 +97,18 @@ func (s *Store) Authored(ctx context.Context, list model.ListKey, before model.P
 	return query[model.Shard](ctx, s, span{s.CountersTable, Authored, authorKey(list), "", string(before)}, limit)
 }
 
-// Children lists up to limit of the items under a parent. The index may lag.
-func (s *Store) Children(ctx context.Context, kind, parent string, limit int) ([]model.Ref, error) {
+// Children lists the ids of up to limit of the items under a parent. The index may lag.
+func (s *Store) Children(ctx context.Context, kind, parent string, limit int) ([]string, error) {
 	type head struct {
 		Key string `dynamodbav:"pk"`
 	}
 	// The index holds keys only, so that no like writes to it.
 	heads, err := query[head](ctx, s, span{s.CountersTable, Children, parentKey(kind, parent), "", ""}, limit)
-	refs, prefix := make([]model.Ref, len(heads)), shardPrefix+likersKey(model.Ref{Type: kind}.Head(), false)
+	ids, prefix := make([]string, len(heads)), shardPrefix+likersKey(model.Ref{Type: kind}.Head(), false)
 	for i, h := range heads {
-		refs[i] = model.Ref{Type: kind, Item: strings.TrimPrefix(h.Key, prefix)}
+		ids[i] = strings.TrimPrefix(h.Key, prefix)
 	}
-	return refs, err
+	return ids, err
 }
 
 // Blocks reads the blocked users, newest first.

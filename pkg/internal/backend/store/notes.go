@@ -35,15 +35,28 @@ func (s *Store) LoadNote(ctx context.Context, name string, value any) (rev int64
 
 // SaveNote replaces the note that was read at readRev, or returns a *Contention.
 func (s *Store) SaveNote(ctx context.Context, name string, readRev int64, value any) error {
-	body, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	keys := key(notePrefix+name, onlyRow)
-	keys[ExpiryAttribute] = s.expiry(noteLife)
-	r, err := encode(note{readRev + 1, string(body)}, keys)
+	r, err := s.encodeNote(name, readRev+1, value)
 	if err != nil {
 		return err
 	}
 	return s.replace(ctx, r, readRev)
+}
+
+// PutNote replaces a note, whatever it was.
+func (s *Store) PutNote(ctx context.Context, name string, value any) error {
+	r, err := s.encodeNote(name, 1, value)
+	if err != nil {
+		return err
+	}
+	return s.put(ctx, r)
+}
+
+func (s *Store) encodeNote(name string, rev int64, value any) (row, error) {
+	body, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	keys := key(notePrefix+name, onlyRow)
+	keys[ExpiryAttribute] = s.expiry(noteLife)
+	return encode(note{rev, string(body)}, keys)
 }

@@ -3,9 +3,11 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/feature/dynamodb/attributevalue"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
 	"github.com/likes/likes/pkg/internal/model"
@@ -26,6 +28,16 @@ type Counter struct {
 	Shard *model.Shard
 	User  *model.User
 	Block *model.Block
+}
+
+// Heads returns those of counters that are an item's head.
+func Heads(counters []Counter) (heads []model.Shard) {
+	for _, c := range counters {
+		if c.Shard != nil && c.Shard.Number == 0 {
+			heads = append(heads, *c.Shard)
+		}
+	}
+	return heads
 }
 
 func (s *Store) scan(ctx context.Context, table string, from Key, limit int) ([]row, Key, error) {
@@ -81,3 +93,25 @@ func decodeNew[T any](r row) (*T, error) {
 
 // KeyOfEdge resumes a scan after an edge.
 func KeyOfEdge(e model.Edge) Key { return keyOf(edgeKey(e.Key())) }
+
+// IndexKey is a place in a scan of an index. It is empty at the start when given, and at the end when returned.
+type IndexKey map[string]string
+
+// ScanAuthored reads up to limit heads of items that have an author. Each author's items of one type come together. The index may lag.
+func (s *Store) ScanAuthored(ctx context.Context, from IndexKey, limit int) (heads []model.Shard, next IndexKey, err error) {
+	input := &dynamodb.ScanInput{TableName: &s.CountersTable, IndexName: &Authored.Name, Limit: aws.Int32(int32(limit))}
+	if len(from) > 0 {
+		if input.ExclusiveStartKey, err = attributevalue.MarshalMap(from); err != nil {
+			return nil, nil, err
+		}
+	}
+	out, err := s.DB.Scan(ctx, input)
+	if err != nil {
+		return nil, nil, failed("scan", err)
+	}
+	if err := attributevalue.UnmarshalMap(out.LastEvaluatedKey, &next); err != nil {
+		return nil, nil, err
+	}
+	heads, err = decodeAll[model.Shard](slices.DeleteFunc(out.Items, func(r row) bool { return r[Authored.Partition] == nil }))
+	return heads, next, err
+}

@@ -29,8 +29,9 @@ type Layer struct {
 	Ledger     *ledger.Ledger
 	Types      []string
 
-	Plain  *reader.Plain
-	Direct *writer.Direct
+	Plain    *reader.Plain
+	Direct   *writer.Direct
+	Rankings Rankings
 }
 
 // Announce tells the cache what a commit will mean. If this or Settle fails, the cache ages out.

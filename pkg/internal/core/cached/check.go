@@ -34,10 +34,8 @@ type check struct {
 func (l *Layer) Sample(ctx context.Context, from store.Key, budget int) ([]store.Counter, store.Key, error) {
 	counters, next, err := l.Store.ScanCounters(ctx, from, min(sampleRows, budget))
 	for _, kind := range l.Types {
-		// Without Redis the check that follows says so.
-		best, _ := l.Cache.Top(ctx, kind, cache.Windows[0], sampleTop)
-		for _, ranked := range best {
-			counters = append(counters, store.Counter{Shard: &model.Shard{ShardKey: model.Ref{Type: kind, Item: ranked.Item}.Head()}})
+		for _, standing := range l.Rankings.Busiest(ctx, kind, sampleTop) {
+			counters = append(counters, store.Counter{Shard: &model.Shard{ShardKey: model.Ref{Type: kind, Item: standing.ID}.Head()}})
 		}
 	}
 	return counters, next, err

@@ -28,6 +28,8 @@ type Jobs struct {
 	Clock  clock.Clock
 	Types  []string
 	Bulk   queue.Queue
+	// Forget takes an erased user's id out of what is kept beside their rows.
+	Forget func(context.Context, model.UserKey) error
 	// PageSize is how many rows a sweep reads at once.
 	PageSize int
 }
@@ -109,6 +111,11 @@ func (j *Jobs) Step(ctx context.Context, job model.Job) error {
 	result := more
 	for page := 0; result == more && page < pagesPerStep && (page == 0 || !clock.Near(ctx, stepMargin)); page++ {
 		if result, err = j.sweep(ctx, job, &p); err != nil {
+			return err
+		}
+	}
+	if result == finished && job.Kind == model.JobErase {
+		if err := j.Forget(ctx, job.Owner); err != nil {
 			return err
 		}
 	}

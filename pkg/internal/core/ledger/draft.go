@@ -29,7 +29,6 @@ type draft struct {
 	settledShards []model.ShardKey
 	settledLists  []model.SettledList
 	settledEdges  []model.SettledEdge
-	gains         []model.Gain
 	authorGains   []model.AuthorGain
 	events        []event
 	// watched has the likes that the bot rules are to judge.
@@ -157,7 +156,7 @@ func (d *draft) heads() (heads []model.Shard) {
 }
 
 func (d *draft) settlement() model.Settlement {
-	s := model.Settlement{After: d.rows.Commits(), Edges: d.settledEdges, Gains: d.gains, AuthorGains: d.authorGains, Heads: d.heads(), FormerParents: d.formerParents}
+	s := model.Settlement{After: d.rows.Commits(), Edges: d.settledEdges, AuthorGains: d.authorGains, Heads: d.heads(), FormerParents: d.formerParents}
 	if len(d.tx.Shards)+len(d.tx.Users) > 0 {
 		s.Commit = d.commit
 	}

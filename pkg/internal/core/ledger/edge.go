@@ -126,11 +126,18 @@ func relist(l *model.List, before, after model.Edge) {
 // only moves in the likers index writes it too, so that reconcile may take an unchanged shard for an unchanged index.
 func (d *draft) recount(home model.ShardKey, before, after model.Edge) {
 	if slices.Equal(before.Holding.Held(), after.Holding.Held()) &&
-		before.LikedAt == after.LikedAt && before.Hidden == after.Hidden && before.Epoch == after.Epoch {
+		before.LikedAt == after.LikedAt && before.Began() == after.Began() && before.Hidden == after.Hidden && before.Epoch == after.Epoch {
 		return
 	}
 	d.gainAuthor(home, -1)
+	kind := d.types[home.Type]
 	d.editShard(home, func(shard *model.Shard) {
+		if shard.People() == 0 {
+			// With no like to go by, the timeline is right under any weights.
+			shard.Gains, shard.Weights = nil, kind.WeightsID()
+		}
+		shard.Timeline.Count(before, kind.ScoreOf(before.Counted()), -1, d.now)
+		shard.Timeline.Count(after, kind.ScoreOf(after.Counted()), 1, d.now)
 		if before.Liked() {
 			shard.Add(before, -1)
 			if before.Epoch < shard.DeletedAt {

@@ -10,11 +10,23 @@ import (
 
 // describe applies what a task says of an item itself. With nothing, it checks the item's author against the fences.
 func (d *draft) describe(task *ItemTask) {
-	if len(task.Namings) > 0 || len(task.Parents)+len(task.Totals) == 0 {
+	described := len(task.Parents)+len(task.Totals)+len(task.Descriptions) > 0
+	if len(task.Namings) > 0 || !described {
 		d.name(task.Ref, task.Namings)
+	}
+	for _, n := range task.Namings {
+		// A like that names an author is as early itself, and need not write the head.
+		if !n.IfNone {
+			d.noteNaming(task.Ref, n.At)
+		}
 	}
 	for _, p := range task.Parents {
 		d.setParent(p)
+		d.noteNaming(task.Ref, p.At)
+	}
+	for _, description := range task.Descriptions {
+		d.setCreated(description)
+		d.noteNaming(task.Ref, description.At)
 	}
 	for _, total := range task.Totals {
 		switch {
@@ -23,11 +35,33 @@ func (d *draft) describe(task *ItemTask) {
 			d.raiseUnlikes(total)
 		default:
 			d.setOpening(total)
+			d.noteNaming(task.Ref, total.Origin)
 		}
 	}
-	if len(task.Parents)+len(task.Totals) > 0 {
+	if described {
 		// A duplicate settles too: the first delivery may have died between its commit and its settle.
 		d.noteShard(task.Ref.Head())
+	}
+}
+
+// noteNaming keeps the earliest time at which anything was said of an item.
+func (d *draft) noteNaming(ref model.Ref, at int64) {
+	if head := d.rows.Shards[ref.Head()]; at > head.DeletedAt && model.Earliest(head.NamedAt, at) != head.NamedAt {
+		d.editShard(ref.Head(), func(head *model.Shard) { head.NamedAt = at })
+	}
+}
+
+// setCreated lets the latest dating stand, and of two at one instant the later date.
+func (d *draft) setCreated(dating model.Description) {
+	head := d.rows.Shards[dating.Head()]
+	if dating.Created == 0 || dating.At <= head.DeletedAt {
+		return
+	}
+	if dating.IfNone {
+		dating.At = head.DeletedAt + 1
+	}
+	if cmp.Or(cmp.Compare(dating.At, head.DatedAt), cmp.Compare(dating.Created, head.Created)) > 0 {
+		d.editShard(dating.Head(), func(head *model.Shard) { head.Created, head.DatedAt = dating.Created, dating.At })
 	}
 }
 
@@ -75,8 +109,17 @@ func (d *draft) raiseUnlikes(total model.OpeningTotal) {
 	}
 }
 
-// dropBefore takes from an item's head the parent, the opening totals and the unlikes that a deletion fences off.
+// dropBefore takes from a shard all that was said of its item, and that a deletion fences off.
 func dropBefore(head *model.Shard, fence int64) {
+	if head.FirstAt <= fence {
+		head.FirstAt = 0
+	}
+	if head.NamedAt <= fence {
+		head.NamedAt = 0
+	}
+	if head.DatedAt <= fence {
+		head.Created, head.DatedAt = 0, 0
+	}
 	if head.ParentAt <= fence {
 		head.Parent, head.ParentAt = "", 0
 	}

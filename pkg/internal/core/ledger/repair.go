@@ -11,15 +11,28 @@ import (
 )
 
 // RepairShard replaces a shard's tally with a recount, only if the shard is still at the
-// revision that was recounted. Otherwise it returns a *store.Contention.
+// revision that was recounted. Otherwise it returns a *store.Contention. Its timeline is then in doubt too.
 func (l *Ledger) RepairShard(ctx context.Context, shard model.Shard, recount model.Tally) error {
-	rows, err := l.Store.Read(ctx, store.Keys{Shards: []model.ShardKey{shard.Head()}})
-	if err != nil {
+	return l.rewrite(ctx, shard, func(s *model.Shard) { s.Tally, s.Weights = recount, "" })
+}
+
+// RepairTimeline is RepairShard for the shard's timeline.
+func (l *Ledger) RepairTimeline(ctx context.Context, shard model.Shard, recount model.Timeline) error {
+	return l.rewrite(ctx, shard, func(s *model.Shard) {
+		recount.FirstAt = model.Earliest(recount.FirstAt, s.FirstAt)
+		// None of its likes has changed, so a later recount need not wait for the index.
+		s.Timeline, s.UpdatedAt = recount, shard.UpdatedAt
+	})
+}
+
+func (l *Ledger) rewrite(ctx context.Context, shard model.Shard, change func(*model.Shard)) error {
+	rows := store.NoRows()
+	rows.Shards[shard.ShardKey] = shard
+	if err := l.Store.ReadMore(ctx, rows, store.Keys{Shards: []model.ShardKey{shard.Head()}}); err != nil {
 		return err
 	}
-	rows.Shards[shard.ShardKey] = shard
 	d := l.draftOn(ctx, rows)
-	d.editShard(shard.ShardKey, func(s *model.Shard) { s.Tally = recount })
+	d.editShard(shard.ShardKey, change)
 	d.authorGain(shard.Ref).Unknown = true
 	return l.write(ctx, d)
 }

@@ -57,10 +57,11 @@ func (t *EdgeTask) fits(d *draft) bool {
 
 // ItemTask stores what is said of an item itself. With nothing, it only checks the item's author against the fences.
 type ItemTask struct {
-	Ref     model.Ref
-	Namings []model.Naming
-	Parents []model.Parenting
-	Totals  []model.OpeningTotal
+	Ref          model.Ref
+	Namings      []model.Naming
+	Parents      []model.Parenting
+	Totals       []model.OpeningTotal
+	Descriptions []model.Description
 	outcome
 }
 
@@ -119,6 +120,10 @@ func (ts *Tasks) Add(m model.Message) (touched []Task) {
 	for _, total := range m.Totals {
 		task := ts.Item(total.Ref)
 		task.Totals, touched = append(task.Totals, total), append(touched, task)
+	}
+	for _, description := range m.Descriptions {
+		task := ts.Item(description.Ref)
+		task.Descriptions, touched = append(task.Descriptions, description), append(touched, task)
 	}
 	for _, change := range m.Changes {
 		task := ts.Edge(change.Key())

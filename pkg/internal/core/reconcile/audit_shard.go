@@ -22,6 +22,8 @@ type shardRecount struct {
 	Began  int64       `json:"began"`
 	Hidden bool        `json:"hidden,omitempty"`
 	Tally  model.Tally `json:"tally"`
+	// Timeline is set if the walk is to work that out too.
+	Timeline *model.Timeline `json:"timeline,omitempty"`
 	// LastAt and LastOwner name the last like seen. Its position has the user's id, which a checkpoint must not hold.
 	LastAt    int64         `json:"last_at,omitempty"`
 	LastOwner model.UserKey `json:"last_owner,omitempty"`
@@ -34,23 +36,29 @@ type shardRecount struct {
 func (r *run) auditShard(ctx context.Context, p *Pass, s *suspect) (verdict, error) {
 	if s.ShardRecount == nil {
 		s.ShardRecount = &shardRecount{Rev: s.row.Shard.Rev, Began: r.Clock.Now().UnixMicro()}
+		if r.lacksTimeline(*s.row.Shard) {
+			s.ShardRecount.Timeline = &model.Timeline{Weights: r.Ranker.Types[s.Shard.Type].WeightsID()}
+		}
 	}
 	recount := s.ShardRecount
 	if finished, err := r.recountShard(ctx, *s.Shard, recount); err != nil || !finished {
 		return unfinished, err
 	}
-	if recount.Tally.Equal(s.row.Shard.Tally) {
+	if recount.Tally.Equal(s.row.Shard.Tally) && recount.Timeline == nil {
 		return right, nil
 	}
 	// From here a failure must not leave a finished recount to be walked on from.
 	s.ShardRecount = nil
-	if err := r.readSuspect(ctx, s, true); err != nil || recount.Tally.Equal(s.row.Shard.Tally) {
-		return right, err
+	if err := r.readSuspect(ctx, s, true); err != nil {
+		return unfinished, err
 	}
 	shard := *s.row.Shard
+	if recount.Tally.Equal(shard.Tally) {
+		return r.repairTimeline(ctx, s, recount)
+	}
 	if provedByChecksum(shard, recount) || provedByStillness(shard, recount, longStill) ||
 		agreesWithScans(p, shard, recount) && provedByStillness(shard, recount, model.IndexLag) {
-		return r.repairShard(ctx, shard, recount.Tally)
+		return r.repairShard(ctx, p, shard, recount.Tally)
 	}
 	pause := retryPause
 	if agreesWithScans(p, shard, recount) {
@@ -84,17 +92,36 @@ func agreesWithScans(p *Pass, shard model.Shard, recount *shardRecount) bool {
 		counted.sum != stored.sum && counted.sum-stored.sum == p.Sketch.at(stored.bucket)
 }
 
-func (r *run) repairShard(ctx context.Context, shard model.Shard, recount model.Tally) (verdict, error) {
+func (r *run) repairShard(ctx context.Context, p *Pass, shard model.Shard, recount model.Tally) (verdict, error) {
 	if !r.report.ReportOnly {
 		if err := r.Ledger.RepairShard(ctx, shard, recount); store.Contended(err) {
 			return changing, nil
 		} else if err != nil {
 			return unfinished, err
 		}
+		// Its timeline is to be worked out anew.
+		p.Suspects = append(p.Suspects, &suspect{Shard: &shard.ShardKey})
 	}
 	r.found(Difference{Where: "store", Type: shard.Type, Item: shard.Item, Detail: fmt.Sprintf(
 		"shard %d counts %s, but its edges are %s", shard.Number, describe(shard.Tally), describe(recount))})
 	return wrong, nil
+}
+
+// repairTimeline stores the timeline of a recount that has found the tally right, if it has one. That is no difference to report.
+func (r *run) repairTimeline(ctx context.Context, s *suspect, recount *shardRecount) (verdict, error) {
+	if recount.Timeline == nil || r.survey == nil {
+		return right, nil
+	}
+	if s.row.Shard.Rev != recount.Rev {
+		return changing, nil
+	}
+	if err := r.Ledger.RepairTimeline(ctx, *s.row.Shard, *recount.Timeline); store.Contended(err) {
+		return changing, nil
+	} else if err != nil {
+		return unfinished, err
+	}
+	s.row.Shard.Timeline = *recount.Timeline
+	return right, nil
 }
 
 // recountShard adds one page to a recount.
@@ -112,6 +139,11 @@ func (r *run) recountShard(ctx context.Context, key model.ShardKey, c *shardReco
 	edges, err := r.Store.ShardLikes(ctx, key, c.Hidden, c.before, limit)
 	if err != nil {
 		return false, err
+	}
+	if c.Timeline != nil && !c.Hidden {
+		if err := r.addToTimeline(ctx, c.Timeline, edges); err != nil {
+			return false, err
+		}
 	}
 	r.rowsRead += len(edges)
 	for _, e := range edges {

@@ -16,21 +16,10 @@ func (r *run) examine(ctx context.Context, p *Pass, counters []store.Counter) er
 	if err := r.checkBlocks(ctx, p, counters); err != nil {
 		return err
 	}
-	if err := r.rank(ctx, counters); err != nil {
+	if err := r.shortlist(ctx, counters); err != nil {
 		return err
 	}
 	return r.checkCache(ctx, counters)
-}
-
-// rank offers every item to its rankings, which makes them exact by the end of the pass.
-func (r *run) rank(ctx context.Context, counters []store.Counter) error {
-	var heads []model.Shard
-	for _, c := range counters {
-		if c.Shard != nil && c.Shard.Number == 0 && r.keepsRankings {
-			heads = append(heads, *c.Shard)
-		}
-	}
-	return r.pastCache(r.pastBadRows(ctx, r.Rankings.Follow(ctx, heads, nil)))
 }
 
 // checkHeads finds the shards that their head does not declare, which no read would add to the count.

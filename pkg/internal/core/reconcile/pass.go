@@ -8,6 +8,7 @@ import (
 
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/clock"
+	"github.com/likes/likes/pkg/internal/core/ranking"
 	"github.com/likes/likes/pkg/internal/model"
 )
 
@@ -25,10 +26,11 @@ const (
 	summingEdges
 	checking
 	seekingLostRows
+	addingUpAuthors
 	passDone
 )
 
-var phaseNames = [...]string{"summing counters", "summing edges", "checking", "seeking lost rows", ""}
+var phaseNames = [...]string{"summing counters", "summing edges", "checking", "seeking lost rows", "adding up authors", ""}
 
 // Pass is the state of a full pass between runs.
 type Pass struct {
@@ -38,9 +40,10 @@ type Pass struct {
 	From       store.Key `json:"mark"`
 	Sketch     sketch    `json:"sketch"`
 	// Suspects are the counters to recount before the scan goes on. The first may be half done.
-	Suspects []*suspect `json:"suspects,omitempty"`
-	Found    int64      `json:"found"`
-	Repaired int64      `json:"repaired"`
+	Suspects []*suspect       `json:"suspects,omitempty"`
+	Found    int64            `json:"found"`
+	Repaired int64            `json:"repaired"`
+	Rankings ranking.Progress `json:"rankings,omitzero"`
 }
 
 // NewPass starts a pass.
@@ -70,6 +73,9 @@ func (r *run) advance(ctx context.Context, p *Pass, margin time.Duration) (err e
 		err = r.Clock.Sleep(ctx, 2*clockSkew)
 		p.Began = r.Clock.Now().UnixMicro()
 	}
+	if r.keepsRankings {
+		r.survey = r.Ranker.Survey(p.Began, &p.Rankings)
+	}
 	for spent := false; err == nil && !p.done() && !spent; spent = r.rowsRead >= r.RowsPerRun || clock.Near(ctx, margin) {
 		err = r.step(ctx, p)
 	}
@@ -89,8 +95,10 @@ func (r *run) step(ctx context.Context, p *Pass) error {
 		return r.sumEdges(ctx, p)
 	case p.Phase == checking:
 		return r.check(ctx, p)
-	default:
+	case p.Phase == seekingLostRows:
 		return r.seekLostRows(ctx, p)
+	default:
+		return r.addUpAuthors(ctx, p)
 	}
 }
 
@@ -108,6 +116,9 @@ func (r *run) scanEdges(ctx context.Context, p *Pass) ([]model.Edge, store.Key, 
 
 func (r *run) sumCounters(ctx context.Context, p *Pass) error {
 	counters, next, err := r.scanCounters(ctx, p, scanPage)
+	if err == nil {
+		err = r.findLargeParents(ctx, counters)
+	}
 	if err != nil {
 		return err
 	}
@@ -159,7 +170,7 @@ func (r *run) check(ctx context.Context, p *Pass) error {
 	checked := r.report.Checked
 	for _, c := range counters {
 		switch {
-		case c.Shard != nil && !p.vouchesFor(shardTerm(c.Shard.ShardKey, c.Shard.Tally), c.Shard.UpdatedAt):
+		case c.Shard != nil && (!p.vouchesFor(shardTerm(c.Shard.ShardKey, c.Shard.Tally), c.Shard.UpdatedAt) || r.lacksTimeline(*c.Shard)):
 			suspects = append(suspects, &suspect{Shard: &c.Shard.ShardKey, row: &c})
 		case c.User != nil && !p.vouchesFor(userTerm(*c.User), c.User.UpdatedAt):
 			suspects = append(suspects, &suspect{User: c.User.Key, row: &c})

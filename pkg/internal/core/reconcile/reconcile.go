@@ -29,7 +29,8 @@ type Reconciler struct {
 	Store    *store.Store
 	Cache    Cache
 	Clock    clock.Clock
-	Rankings *ranking.Rankings
+	Ranker   *ranking.Source
+	Rankings Rankings
 	Sink     *telemetry.Sink
 	// RowsPerRun is the read budget of one run, in rows.
 	RowsPerRun int
@@ -66,8 +67,7 @@ type checkpoint struct {
 func (r *Reconciler) Handle(ctx context.Context, event Event) (Report, error) {
 	ctx, invocation := r.Sink.Begin(ctx)
 	run := r.newRun(r.ReportOnly || event.ReportOnly)
-	run.keepsRankings = !event.ReportOnly
-	err := run.scheduled(ctx, event.Mode)
+	err := run.scheduled(ctx, event)
 	report := run.report
 	if err == nil {
 		telemetry.Count(ctx, telemetry.ReconcileRuns, 1)
@@ -102,8 +102,8 @@ func (r *run) begin(ctx context.Context, mode string) (checkpoint, int64, error)
 	}
 }
 
-func (r *run) scheduled(ctx context.Context, mode string) error {
-	saved, rev, err := r.begin(ctx, mode)
+func (r *run) scheduled(ctx context.Context, event Event) error {
+	saved, rev, err := r.begin(ctx, event.Mode)
 	if err != nil {
 		return err
 	}
@@ -116,10 +116,19 @@ func (r *run) scheduled(ctx context.Context, mode string) error {
 		saved.SampleFrom, err = r.sample(work, saved.SampleFrom)
 	} else {
 		r.report.ReportOnly = r.report.ReportOnly || saved.Pass.ReportOnly
+		// The rankings are no repair, and nothing else completes them, so a stack that only reports keeps them too.
+		r.keepsRankings = !event.ReportOnly
 		err = r.advance(work, saved.Pass, saveMargin)
+		// Without its findings the checkpoint stays, and the same rows are gone over again. A contention is with another run that is doing so.
+		if saveErr := r.saveSurvey(ctx, saved.Pass); store.Contended(saveErr) || store.Contended(err) {
+			r.report.Done = false
+			return nil
+		} else if saveErr != nil {
+			return saveErr
+		}
 	}
-	if err == nil && r.keepsRankings {
-		err = r.pastCache(r.Rankings.Keep(work, saved.Pass != nil && r.report.Done))
+	if err == nil && !event.ReportOnly {
+		err = r.pastCache(r.Rankings.Keep(work))
 	}
 	now := r.Clock.Now().UnixMicro()
 	if err == nil {

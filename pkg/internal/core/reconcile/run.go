@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/likes/likes/pkg/internal/backend/store"
+	"github.com/likes/likes/pkg/internal/core/ranking"
 	"github.com/likes/likes/pkg/internal/telemetry"
 )
 
@@ -12,8 +13,9 @@ type run struct {
 	*Reconciler
 	rowsRead int
 	report   Report
-	// keepsRankings holds even where the stack only reports, as the rankings are no repair and nothing else completes them.
+	// survey is set once a run that keepsRankings is on a pass.
 	keepsRankings bool
+	survey        *ranking.Survey
 	// seen has the rows that this run has already reported, or looked for.
 	seen map[any]bool
 }

@@ -15,7 +15,7 @@ import (
 
 // Check says why a stack would refuse a row, or returns nil.
 func Check(row client.Row, accepts client.Config, now time.Time) error {
-	times := cmp.Or(checkTime("at", row.At, now), checkTime("liked_at", row.LikedAt, now))
+	times := cmp.Or(model.CheckTime("at", row.At, now), model.CheckTime("liked_at", row.LikedAt, now), model.CheckTime("item_created_at", row.ItemCreatedAt, now))
 	item := cmp.Or(checkType(row, accepts), model.CheckID("item", row.Item))
 	switch row.Kind {
 	case "":
@@ -26,6 +26,8 @@ func Check(row client.Row, accepts client.Config, now time.Time) error {
 		return cmp.Or(item, model.CheckID("author", row.Author), checkIfGiven("parent", row.Parent), times)
 	case client.KindParent:
 		return cmp.Or(item, model.CheckID("parent", row.Parent), times)
+	case client.KindItem:
+		return cmp.Or(item, checkIfGiven("author", row.Author), checkIfGiven("parent", row.Parent), times)
 	case client.KindTotal, client.KindUnlikes:
 		return cmp.Or(item, checkCount(row), checkReaction(row, accepts), checkIfGiven("author", row.Author), checkIfGiven("parent", row.Parent), times)
 	case client.KindErasure, client.KindUnblock:
@@ -33,7 +35,7 @@ func Check(row client.Row, accepts client.Config, now time.Time) error {
 	case client.KindDeletion:
 		return cmp.Or(item, checkDated(row), times)
 	}
-	return fmt.Errorf("kind %.64q is not one of author, parent, total, unlikes, block, unblock, erasure, deletion", row.Kind)
+	return fmt.Errorf("kind %.64q is not one of item, author, parent, total, unlikes, block, unblock, erasure, deletion", row.Kind)
 }
 
 // Offered is false of a row that names a type or a reaction which the stack does not have.
@@ -102,17 +104,6 @@ func checkName(field, name string, allowed []string) error {
 		return errors.New(field + " is missing or empty")
 	case !slices.Contains(allowed, name):
 		return fmt.Errorf("%s %.64q is not one of %s", field, name, strings.Join(allowed, ", "))
-	}
-	return nil
-}
-
-func checkTime(field string, t, now time.Time) error {
-	switch {
-	case t.IsZero():
-	case t.UnixMicro() < 1:
-		return fmt.Errorf("%s %s is not after the start of 1970", field, t.Format(time.RFC3339))
-	case t.After(now.Add(model.MaxAhead)):
-		return fmt.Errorf("%s %s is in the future", field, t.Format(time.RFC3339))
 	}
 	return nil
 }

@@ -58,6 +58,13 @@ func itemRows(item model.Item) (rows []client.Row) {
 		row := rowOf(client.KindTotal, head.Opening[reaction].Version)
 		row.Reaction, row.Count = reaction, head.Opening[reaction].Count
 	}
+	if head.Created != 0 {
+		rowOf(client.KindItem, head.DatedAt).ItemCreatedAt = model.Time(head.Created)
+	}
+	// Each row so far names the item too, so one of its own is needed only for an earlier time.
+	if named := model.Time(head.NamedAt); head.NamedAt != 0 && !slices.ContainsFunc(rows, func(r client.Row) bool { return r.Kind != client.KindDeletion && !r.At.After(named) }) {
+		rowOf(client.KindItem, head.NamedAt)
+	}
 	if unlikes := item.Unlikes(); unlikes > 0 {
 		latest := slices.MaxFunc(item, func(a, b model.Shard) int { return cmp.Compare(a.UpdatedAt, b.UpdatedAt) })
 		rowOf(client.KindUnlikes, latest.UpdatedAt).Count = unlikes

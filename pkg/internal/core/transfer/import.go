@@ -17,12 +17,7 @@ import (
 	"github.com/likes/likes/pkg/internal/model"
 )
 
-const (
-	rowsPerMessage = 100
-	// undated is the version of a row without a time. It loses to every change that
-	// has one, so running an import again cannot undo what happened in between.
-	undated = 1
-)
+const rowsPerMessage = 100
 
 // Transfer imports into and exports from one stack.
 type Transfer struct {
@@ -51,9 +46,9 @@ func (r goodRow) liker() string {
 // version orders the row among the changes to its like or its author.
 func (r goodRow) version() int64 {
 	if r.Kind == "" && !r.Unlike && !r.Removed {
-		return micros(r.At, micros(r.LikedAt, undated))
+		return micros(r.At, micros(r.LikedAt, model.Undated))
 	}
-	return micros(r.At, undated)
+	return micros(r.At, model.Undated)
 }
 
 // Import queues the good rows and names the others. After an error, some may be queued.
@@ -61,7 +56,7 @@ func (t *Transfer) Import(ctx context.Context, rows []json.RawMessage) (client.I
 	now := t.Clock.Now()
 	good, refused := t.decode(rows, now)
 	imported := client.Imported{Refused: refused}
-	stored, err := t.readStanding(ctx, good)
+	stored, err := t.readOverruling(ctx, good)
 	if err != nil {
 		return imported, err
 	}
@@ -158,12 +153,15 @@ func (t *Transfer) add(m *model.Message, row goodRow, now int64) {
 	case client.KindUnlikes:
 		m.Totals = append(m.Totals, total)
 	}
-	// A row about something else names an author or a parent only for an item that has none.
+	// A row about something else gives an author, a parent or a date only to an item that has none.
 	if row.Author != "" {
 		m.Namings = append(m.Namings, model.Naming{Ref: row.ref(), Author: row.Author, At: origin, IfNone: row.Kind != client.KindAuthor})
 	}
 	if row.Parent != "" {
 		m.Parents = append(m.Parents, model.Parenting{Ref: row.ref(), Parent: row.Parent, At: origin, IfNone: row.Kind != client.KindParent})
+	}
+	if row.Kind == client.KindItem || !row.ItemCreatedAt.IsZero() {
+		m.Descriptions = append(m.Descriptions, model.Description{Ref: row.ref(), Created: micros(row.ItemCreatedAt, 0), At: origin, IfNone: row.Kind != client.KindItem})
 	}
 }
 

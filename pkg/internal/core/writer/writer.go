@@ -93,15 +93,24 @@ func (w *Writer) limitOf(user model.UserKey) model.Limit {
 	return model.Limit{Rate: w.UserRate, Name: string(user), What: "writes from this user"}
 }
 
-// Describe queues the naming of an item's author, its parent, or both. One that is empty is left as it is.
-func (w *Writer) Describe(ctx context.Context, ref model.Ref, author, parent string) error {
+// Description is what a backend says of an item. What it leaves unset stays as it is.
+type Description struct {
+	Author, Parent string
+	Created        int64
+}
+
+// Describe queues a description. One that sets nothing only names the item.
+func (w *Writer) Describe(ctx context.Context, ref model.Ref, d Description) error {
 	var message model.Message
 	now := w.Clock.Now().UnixMicro()
-	if author != "" {
-		message.Namings = []model.Naming{{Ref: ref, Author: author, At: now}}
+	if d.Author != "" {
+		message.Namings = []model.Naming{{Ref: ref, Author: d.Author, At: now}}
 	}
-	if parent != "" {
-		message.Parents = []model.Parenting{{Ref: ref, Parent: parent, At: now}}
+	if d.Parent != "" {
+		message.Parents = []model.Parenting{{Ref: ref, Parent: d.Parent, At: now}}
+	}
+	if d.Created != 0 || d == (Description{}) {
+		message.Descriptions = []model.Description{{Ref: ref, At: now, Created: d.Created}}
 	}
 	return w.Live.Send(ctx, message)
 }

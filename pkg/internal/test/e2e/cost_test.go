@@ -184,7 +184,7 @@ func TestKeysAreCapped(t *testing.T) {
 		switch value := value.(type) {
 		case map[string]string:
 			// A ranking has a cap of its own.
-			assert.True(t, len(value) < 20 || strings.Contains(key, ":ranking:"), key)
+			assert.True(t, len(value) < 20 || strings.Contains(key, ":ranks:"), key)
 		case string:
 			assert.Less(t, len(value), 1000, key)
 		}

@@ -36,7 +36,7 @@ func TestRedisDown(t *testing.T) {
 	assert.Equal(t, []string{"A"}, s.likers(x))
 	assert.EqualValues(t, 1, s.received("B").Total)
 	assert.False(t, must(s.Admin.Status(ctx)).Redis.OK)
-	s.refuses(s.send(s.Admin.Token, "GET /v1/top/post", ""), 503, "unavailable")
+	assert.Equal(t, "X 1", s.top(client.Day))
 }
 
 func TestDynamoDBDown(t *testing.T) {

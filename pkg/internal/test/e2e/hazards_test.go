@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
-	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -267,17 +266,14 @@ func TestEveryKeyExpiresAndHoldsNoID(t *testing.T) {
 	}
 }
 
-// Two releases share Redis during a deploy.
-func TestOnlyTheRankingKeepsTheFirstReleasesKeys(t *testing.T) {
+func TestNoKeyIsOneThatTheFirstReleaseUses(t *testing.T) {
 	t.Parallel()
 	s := startFull(t, defaultLimits)
-	bucket := fmt.Sprintf("%s:1:top:{post}:week:%d", s.Config.Stack, time.Now().Add(-48*time.Hour).Unix()/(6*3600))
-	require.NoError(t, s.Node.ZAdd(ctx, bucket, redis.Z{Member: "X", Score: 7}).Err())
 	must(s.User("A").Like(ctx, x))
 	s.Drain()
-	assert.Equal(t, "X 8", s.top(client.Week))
+	assert.Equal(t, "X 1", s.top(client.Week))
 	for _, key := range s.Keys() {
-		assert.Equal(t, strings.Contains(key, ":top:"), strings.HasPrefix(key, s.Config.Stack+":1:"), key)
+		assert.False(t, strings.HasPrefix(key, s.Config.Stack+":1:"), key)
 	}
 }
 

@@ -71,7 +71,7 @@ func TestEachRouteNeedsItsRole(t *testing.T) {
 	// Written out, so that a slip in the route table fails here. Likers and the ranking are for users by default.
 	needs := map[auth.Role][]string{
 		auth.Anonymous: {"GET /v1/counts/{type}", "POST /v1/counts", "GET /v1/config", "GET /v1/like-button.js"},
-		auth.User:      {"PUT /v1/likes/{type}", "DELETE /v1/likes/{type}", "GET /v1/likes/{type}", "GET /v1/likers/{type}", "GET /v1/received/{type}", "GET /v1/top/{type}", "POST /v1/claims"},
+		auth.User:      {"PUT /v1/likes/{type}", "DELETE /v1/likes/{type}", "GET /v1/likes/{type}", "GET /v1/likers/{type}", "GET /v1/received/{type}", "GET /v1/top/{type}", "GET /v1/authors/{type}", "POST /v1/claims"},
 		auth.Backend:   {"PUT /v1/items/{type}"},
 		auth.Admin: {
 			"DELETE /v1/items/{type}", "PUT /v1/blocks", "DELETE /v1/blocks", "GET /v1/blocks", "DELETE /v1/users", "GET /v1/jobs/{id}",
@@ -132,7 +132,7 @@ func TestBadInput(t *testing.T) {
 		{"GET /v1/top/post?window=year", "", 400, "hour, day, week"},
 		{"GET /v1/counts/post", "", 400, "item is missing"},
 		{"GET /v1/counts/post?" + strings.Repeat("item=a&", 101), "", 400, "limit is 100"},
-		{"PUT /v1/items/post?item=a", "", 400, "author is missing"},
+		{"PUT /v1/items/post?item=a&created=yesterday", "", 400, "not an RFC 3339 time"},
 		{"PUT /v1/blocks", "", 400, "user is missing"},
 		{"DELETE /v1/users", "", 400, "user is missing"},
 		{"PUT /v1/blocks?user=a&reason=" + strings.Repeat("a", 1001), "", 400, "1000 bytes"},

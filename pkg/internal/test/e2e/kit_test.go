@@ -115,8 +115,8 @@ func (s *stack) liked(user string, ref client.Ref) bool {
 
 func (s *stack) queued() []queue.Delivery { return s.Take(s.Config.LiveQueue) }
 
-func collect[T any](entries iter.Seq2[T, error], id func(T) string) []string {
-	ids := []string{}
+func collect[T, U any](entries iter.Seq2[T, error], id func(T) U) []U {
+	ids := []U{}
 	for entry, err := range entries {
 		ids = append(ids, id(must(entry, err)))
 	}

@@ -161,7 +161,7 @@ func TestAuthors(t *testing.T) {
 	s.Drain()
 	s.unlike("B", x)
 	s.onceStored(func() {
-		assert.Equal(t, client.ReceivedPage{Total: 2, Items: []client.Received{{Item: "Y", Count: 1, Score: 1}, {Item: "X", Count: 1, Score: 1, Unlikes: 1}}}, s.received("first"))
+		assert.Equal(t, client.ReceivedPage{Total: 2, Score: 2, Items: []client.Received{{Item: "Y", Count: 1, Score: 1}, {Item: "X", Count: 1, Score: 1, Unlikes: 1}}}, s.received("first"))
 		assert.Empty(t, s.received("ignored").Items)
 	})
 	require.NoError(t, s.Admin.SetAuthor(ctx, x, "second"))

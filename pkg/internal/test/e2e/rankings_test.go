@@ -2,13 +2,16 @@ package e2e
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/feature/dynamodb/attributevalue"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -16,10 +19,21 @@ import (
 	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/core/reconcile"
 	"github.com/likes/likes/pkg/internal/model"
+	"github.com/likes/likes/pkg/internal/test/testkit"
 	"github.com/likes/likes/pkg/internal/tool/tap"
 )
 
-var votes = postsAre("reactions: {up: 1, down: -1}")
+var (
+	votes      = postsAre("reactions: {up: 1, down: -1}")
+	forumVotes = postsAre("reactions: {up: 1, down: -1}, sorts: [hot, best, controversial]")
+)
+
+// pass runs reconcile over every row.
+func (s *stack) pass() { must(s.Service.Reconciler.RunToEnd(asReconcile, false)) }
+
+func (s *stack) authors() []client.Author {
+	return collect(s.Admin.AllAuthors(ctx, "post"), func(a client.Author) client.Author { return a })
+}
 
 func (s *stack) standings(parent string) []string {
 	return collect(s.Admin.AllRanking(ctx, "post", parent), func(e client.Standing) string { return fmt.Sprint(e.Item, " ", e.Score) })
@@ -69,7 +83,7 @@ func TestRankingFollowsEveryRiseAndFall(t *testing.T) {
 
 func TestSettleFromBeforeAFlushDoesNotKeepAnItemUnderItsFormerParent(t *testing.T) {
 	t.Parallel()
-	s := startQueuing(t)
+	s := startFull(t)
 	s.Clock.Stop()
 	s.setParent("P", x, y)
 	s.Drain()
@@ -112,29 +126,32 @@ func TestWalkReturnsEachItemOnceAndEndsAtTheBestThousand(t *testing.T) {
 	assert.Equal(t, want[:1000], s.standings(""))
 
 	must(s.Admin.DeleteItem(ctx, post("00000")))
-	s.Drain()
+	s.followed()
 	assert.Equal(t, want[1:1001], s.standings(""), "the next best moves up")
 }
 
-func TestWarmRankingTakesOneRoundTripAndAColdOneOneRebuild(t *testing.T) {
+func TestWarmRankingTakesFewCallsAndAColdOneOneRebuild(t *testing.T) {
 	t.Parallel()
 	s := start(t)
 	s.Clock.Stop()
-	s.like("A", x)
-	s.setParent("P", x)
+	refs := posts("", 30)
+	s.like("A", refs[7])
+	s.setParent("P", refs...)
 	s.Drain()
-	for parent, rebuildCall := range map[string]string{"": "Scan", "P": "Query"} {
+	for _, parent := range []string{"", "P"} {
 		s.Flush()
 		var rebuilds atomic.Int64
 		s.Intercept(func(_ context.Context, call tap.Call) (any, error) {
-			if call.Operation == rebuildCall {
+			// A reader of a small stack first looks whether a parent has only a few items.
+			if query, is := call.Input.(*dynamodb.QueryInput); call.Operation == "Scan" || is && query.IndexName != nil && aws.ToInt32(query.Limit) > 100 {
 				rebuilds.Add(1)
 			}
 			return call.Do()
 		})
-		together(20, func(int) { assert.Equal(t, "X 1", s.ranking(parent)) })
+		together(20, func(int) { assert.Equal(t, "00007 1", s.standings(parent)[0]) })
 		assert.EqualValues(t, 1, rebuilds.Load())
-		assert.Equal(t, map[string]int{tap.Redis: 1}, s.Calls(func() { s.ranking(parent) }))
+		warm := map[string]map[string]int{config.Full: {tap.Redis: 1}, config.Small: {tap.DynamoDB: 3}}[s.Config.Size]
+		assert.Equal(t, warm, s.Calls(func() { s.ranking(parent) }))
 	}
 }
 
@@ -150,7 +167,9 @@ func TestDroppedItemComesBackWhenAllAboveItFall(t *testing.T) {
 	s.load(append(ring(5), totalOf("honest", 3))...)
 	require.NotContains(t, s.standings(""), "honest 3")
 	s.load(ring(1)...)
+	s.followed()
 	assert.Equal(t, []string{"honest 3", "00000 1"}, s.standings("")[:2])
+	assert.NotContains(t, s.Log.String(), "Redis failed", "the store would have given the same answer")
 }
 
 func TestUpgradedStackGetsItsRankingFromItsFirstPassEvenIfThatOnlyReports(t *testing.T) {
@@ -161,9 +180,13 @@ func TestUpgradedStackGetsItsRankingFromItsFirstPassEvenIfThatOnlyReports(t *tes
 	s.like("A", y)
 	s.Drain()
 	s.Flush()
+	s.Clock.Advance(time.Minute)
 	// A large stack's best items lie beyond the rows that a reader's rebuild scans.
-	s.Service.API.Rankings.ScanRows = 0
-	require.Empty(t, s.ranking(""))
+	s.Service.Ranker.ScanRows = 0
+	if s.Config.Size == config.Full {
+		// A small stack finds these in the notices of their commits.
+		require.Empty(t, s.ranking(""))
+	}
 	must(s.Service.Reconciler.Handle(asReconcile, reconcile.Event{Mode: reconcile.Full}))
 	assert.Equal(t, "X 2, Y 1", s.ranking(""))
 
@@ -171,9 +194,10 @@ func TestUpgradedStackGetsItsRankingFromItsFirstPassEvenIfThatOnlyReports(t *tes
 	assert.Equal(t, "X 2, Y 1", s.ranking(""), "the shortlist brings it back")
 }
 
-func TestParentWithTooManyItemsIsRefused(t *testing.T) {
+func TestParentWithOver5000ItemsGivesItsBest1000(t *testing.T) {
 	t.Parallel()
 	s := start(t)
+	s.Clock.Stop()
 	refs := posts("", 5001)
 	inParallel(t, 5000, func(i int) error {
 		s.putHead(refs[i].Item, map[string]any{"v": 2, "parent": "P", "parentAt": 1, "parentKey": "post#P"})
@@ -181,10 +205,140 @@ func TestParentWithTooManyItemsIsRefused(t *testing.T) {
 	})
 	assert.Len(t, s.standings("P"), 5000)
 	s.setParent("P", refs[5000])
+	s.like("A", refs[5000])
+	s.followed()
+	best := s.standings("P")
+	assert.Equal(t, []string{"05000 1", "00000 0"}, best[:2])
+	assert.Len(t, best, 1000)
+	s.setParent("Q", refs[:3]...)
+	s.followed()
+	assert.Len(t, s.standings("P"), 4998)
+}
+
+// followed waits until the rankings must show what has been sent.
+func (s *stack) followed() {
 	s.Drain()
-	s.refuses(s.send(s.Admin.Token, "GET /v1/top/post?window=all&parent=P", ""), 422, "more than 5000 items")
-	s.setParent("Q", refs[0])
+	s.Clock.Advance(map[string]time.Duration{config.Full: 10 * time.Second, config.Small: time.Minute}[s.Config.Size])
+}
+
+func TestPagingSkipsAndRepeatsNoItemWhoseRankStays(t *testing.T) {
+	t.Parallel()
+	for _, window := range []client.Window{client.AllTime, client.Day} {
+		s := start(t)
+		for _, item := range []string{"a", "b", "c", "d"} {
+			s.like("A", post(item))
+		}
+		s.followed()
+		first := must(s.Admin.Ranks(ctx, "post", client.Order{Window: window}, client.Page{Limit: 2}))
+		s.unlike("A", post("a"))
+		s.followed()
+		second := must(s.Admin.Ranks(ctx, "post", client.Order{Window: window}, client.Page{Limit: 2, Cursor: first.Next}))
+		var items []string
+		for _, r := range append(first.Items, second.Items...) {
+			items = append(items, r.Item)
+		}
+		assert.Equal(t, []string{"a", "b", "c", "d"}, items)
+		assert.Empty(t, second.Next)
+	}
+}
+
+func TestWindowsOutliveRedisAndLoseWhatIsDeletedOrBlocked(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	s.Clock.Stop()
+	s.like("A", x)
+	s.like("B", x)
+	s.like("A", y)
+	s.like("B", z)
+	for _, step := range []struct {
+		do          func()
+		hour, month string
+	}{
+		{func() {}, "X 2, Y 1, Z 1", "X 2, Y 1, Z 1"},
+		{s.Flush, "X 2, Y 1, Z 1", "X 2, Y 1, Z 1"},
+		{func() { must(s.Admin.DeleteItem(ctx, y)) }, "X 2, Z 1", "X 2, Z 1"},
+		{func() { must(s.Admin.Block(ctx, "B", "")) }, "X 1", "X 1"},
+		{func() { s.Clock.Advance(66 * time.Minute); must(s.Admin.Unblock(ctx, "B")); s.like("C", z) }, "Z 1", "X 2, Z 2"},
+		{func() { s.Clock.Advance(32 * 24 * time.Hour) }, "", ""},
+	} {
+		step.do()
+		s.followed()
+		assert.Equal(t, step.hour, s.top(client.Hour))
+		assert.Equal(t, step.month, s.top(client.Month))
+	}
+}
+
+// The ranks were worked out with a calculator.
+func TestSortsOfAContestedAndAWellLikedPost(t *testing.T) {
+	t.Parallel()
+	s := start(t, forumVotes)
+	total := func(item, reaction string, n int64) client.Row {
+		return client.Row{Kind: client.KindTotal, Type: "post", Item: item, Reaction: reaction, Count: n, Author: "by " + item, ItemCreatedAt: time.Unix(45_000*30_000, 0)}
+	}
+	s.load(total("X", "up", 130), total("X", "down", 100), total("Y", "up", 20))
+	require.NoError(t, s.Admin.SetCreated(ctx, y, time.Unix(45_000*30_001, 0)))
+	s.followed()
+	for sort, want := range map[client.Sort][]string{
+		client.ByScore: {"X 30.000", "Y 20.000"}, client.ByHot: {"Y 30002.301", "X 30001.477"},
+		client.ByBest: {"Y 0.924", "X 0.523"}, client.ByControversial: {"X 65.571", "Y 0.000"},
+	} {
+		assert.Equal(t, want, collect(s.Admin.AllRanks(ctx, "post", client.Order{Sort: sort}), func(r client.Rank) string { return fmt.Sprintf("%s %.3f", r.Item, r.Rank) }))
+	}
+	received := must(s.User("by X").Received(ctx, "post", client.Page{}))
+	assert.Equal(t, []int64{230, 30}, []int64{received.Total, received.Score})
+
+	assert.Zero(t, must(s.Admin.Authors(ctx, "post", client.Page{})).MadeAt)
+	s.pass()
+	assert.Equal(t, []client.Author{{Author: "by X", Score: 30, Count: 230}, {Author: "by Y", Score: 20, Count: 20}}, s.authors())
+	assert.WithinDuration(t, s.Clock.Now(), must(s.Admin.Authors(ctx, "post", client.Page{})).MadeAt, time.Minute)
+	must(s.Admin.Erase(ctx, "by X"))
 	s.Drain()
-	assert.Equal(t, "00001", must(s.Admin.Ranking(ctx, "post", "P", client.Page{})).Items[0].Item)
-	s.refuses(s.send(s.Admin.Token, "GET /v1/top/post?parent=P", ""), 400, "window=all")
+	assert.Len(t, s.authors(), 1)
+	for _, row := range s.Rows(s.Config.CountersTable) {
+		assert.NotContains(t, string(must(json.Marshal(row))), "by X")
+	}
+}
+
+func TestRankingThatATypeDoesNotHaveIsRefused(t *testing.T) {
+	t.Parallel()
+	s := start(t, postsAre("sorts: [hot]"))
+	s.refuses(s.send(s.Admin.Token, "GET /v1/top/post?sort=best", ""), 400, "not one of score, hot")
+	s.refuses(s.send(s.Admin.Token, "GET /v1/top/post?sort=hot&window=day", ""), 400, "needs window=all")
+	s.refuses(s.send(s.Admin.Token, "PUT /v1/items/post?item=X&created=2999-01-01T00:00:00Z", ""), 400, "created")
+}
+
+func TestDatesAndNamesSurviveAnExport(t *testing.T) {
+	t.Parallel()
+	from, to := start(t, forumVotes), start(t, forumVotes)
+	require.NoError(t, from.Admin.Name(ctx, x))
+	require.NoError(t, from.Admin.SetCreated(ctx, y, time.Unix(45_000, 0)))
+	from.react("A", z, "up")
+	from.followed()
+	to.load(collect(from.Admin.Export(ctx), func(r client.Row) client.Row { return r })...)
+	to.followed()
+	hot := func(s *stack) []string {
+		return collect(s.Admin.AllRanks(ctx, "post", client.Order{Sort: client.ByHot}), testkit.RankLine)
+	}
+	assert.Equal(t, hot(from), hot(to))
+	assert.Equal(t, "Y score 0 count 0 rank 1.000000", hot(to)[2])
+}
+
+func TestFirstPassGivesAnUpgradedStackItsWindowsAndAges(t *testing.T) {
+	t.Parallel()
+	s := start(t, forumVotes)
+	s.Clock.Stop()
+	forum, rows := forumOf(realEvents()[:300], s.Clock.Now())
+	s.load(rows...)
+	for _, row := range s.Rows(s.Config.CountersTable) {
+		for _, added := range []string{"gains", "firstAt", "weights", "namedAt"} {
+			delete(row, added)
+		}
+		s.Put(s.Config.CountersTable, row)
+	}
+	s.Flush()
+	s.Clock.Advance(time.Minute)
+	require.Empty(t, s.top(client.Month))
+	s.pass()
+	s.followed()
+	s.requireRankings(forum, "after the first pass", "", "club0")
 }

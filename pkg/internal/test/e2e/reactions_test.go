@@ -33,7 +33,7 @@ func TestSeveralReactionsCountTheirUserOnce(t *testing.T) {
 		assert.Equal(t, client.LikesPage{Total: 1, Items: []client.Like{{Item: "X", Reaction: "b", Held: "b c", LikedAt: began}}},
 			must(s.User("A").Likes(ctx, "post", client.Page{})))
 	})
-	assert.Equal(t, client.ReceivedPage{Total: 2, Items: []client.Received{{Item: "X", Count: 2, Score: 3}}}, s.received("W"))
+	assert.Equal(t, client.ReceivedPage{Total: 2, Score: 3, Items: []client.Received{{Item: "X", Count: 2, Score: 3}}}, s.received("W"))
 
 	s.unlike("A", x)
 	s.like("A", x, client.WithReaction("a"), client.At(began.Add(time.Minute)))

@@ -14,7 +14,6 @@ import (
 
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/api/auth"
-	"github.com/likes/likes/pkg/internal/core/reconcile"
 	"github.com/likes/likes/pkg/internal/test/testkit"
 )
 
@@ -28,13 +27,17 @@ func inParallel(t *testing.T, n int, each func(i int) error) {
 	require.NoError(t, group.Wait())
 }
 
-// LIKES_TEST_EVENTS names a gzipped CSV of user, item and time to take in place of the sample.
+// realEvents are rows of user, item and time. LIKES_TEST_EVENTS names a gzipped CSV to take in place of the sample.
+func realEvents() [][]string {
+	file := must(os.Open(cmp.Or(os.Getenv("LIKES_TEST_EVENTS"), "../../tool/sample/movietweetings-3k.csv.gz")))
+	defer file.Close()
+	return must(csv.NewReader(must(gzip.NewReader(file))).ReadAll())[1:]
+}
+
 // What to expect is worked out from the file with no code of the product's.
 func TestReplay(t *testing.T) {
 	t.Parallel()
-	file := must(os.Open(cmp.Or(os.Getenv("LIKES_TEST_EVENTS"), "../../tool/sample/movietweetings-3k.csv.gz")))
-	defer file.Close()
-	events := must(csv.NewReader(must(gzip.NewReader(file))).ReadAll())[1:]
+	events := realEvents()
 	counts, totals := map[string]int64{}, map[string]int64{}
 	for i, e := range events {
 		stands := int64(min((i+1)%7, 1))
@@ -81,8 +84,8 @@ func TestReplay(t *testing.T) {
 	}
 	best := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
 	best = slices.DeleteFunc(best[:min(len(best), 1000)], func(item string) bool { return counts[item] == 0 })
-	// A scheduled run saves the shortlist from which a large stack's ranking is rebuilt.
-	must(s.Service.Reconciler.Handle(asReconcile, reconcile.Event{}))
+	// A pass saves the shortlist from which a large stack's ranking is rebuilt.
+	must(s.Service.Reconciler.RunToEnd(asReconcile, false))
 	for _, when := range []string{"before the flush", "after the flush"} {
 		for _, got := range must(client.New(url, "").Counts(ctx, refs...)) {
 			require.Equal(t, counts[got.Item], got.Count, "item %s, %s", got.Item, when)

@@ -86,6 +86,7 @@ func TestEveryUncachedAnonymousReadIsLimited(t *testing.T) {
 		"/v1/likers/post?item=X&cursor=" + next + "&n=%d",
 		"/v1/likes/post?of=%d",
 		"/v1/top/post?window=all&parent=%d",
+		"/v1/authors/post?n=%d",
 		"/v1/likes/post?as-visitor=%d",
 	} {
 		counted := statuses(105, func(i int) answer {

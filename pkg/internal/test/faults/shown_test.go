@@ -85,11 +85,7 @@ func (w *world) checkReads(when string) {
 		page, err := w.observer.admin.As(user).Received(context.Background(), "post", client.Page{})
 		w.expect(when, "the total received by "+user, page.Total, want, err)
 	}
-	if w.weather == forgetful {
-		// The first rebuild after a loss may be overtaken by an older settle.
-		w.now = w.now.Add(10*time.Second + 2*maxSkew)
-	}
-	w.checkRankings(when, counts, people)
+	w.checkRankings(when, edges)
 }
 
 func (w *world) checkLikes(when, user string, edges map[edgeID]model.Edge) {
@@ -104,32 +100,4 @@ func (w *world) checkLikes(when, user string, edges map[edgeID]model.Edge) {
 		cursor = page.Next
 	}
 	w.expect(when, "the list of "+user, got, want, nil)
-}
-
-// checkRankings holds the rankings of posts to the store. That of all time mends only with a pass, and one under a parent only with age.
-func (w *world) checkRankings(when string, counts map[model.Ref]model.Sums, people map[model.Ref]int64) {
-	want := map[string][]client.Standing{}
-	for _, head := range rowsOf[model.Shard](w) {
-		if head.Number > 0 || head.Type != "post" {
-			continue
-		}
-		s := client.Standing{Item: head.Item, Score: counts[head.Ref]["like"] - 2*counts[head.Ref]["love"], Count: people[head.Ref]}
-		if s.Score > 0 {
-			want[""] = append(want[""], s)
-		}
-		if head.Parent != "" {
-			want[head.Parent] = append(want[head.Parent], s)
-		}
-	}
-	for _, parent := range parents {
-		if parent == "" && w.rankingMayLag || parent != "" && when == "after reconcile" {
-			continue
-		}
-		w.stats["checks of a ranking"]++
-		slices.SortFunc(want[parent], func(a, b client.Standing) int {
-			return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Item, b.Item))
-		})
-		page, err := w.observer.admin.Ranking(context.Background(), "post", parent, client.Page{})
-		w.expect(when, fmt.Sprintf("the ranking under %q", parent), page.Items, want[parent], err)
-	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/core/reconcile"
 	"github.com/likes/likes/pkg/internal/model"
+	"github.com/likes/likes/pkg/internal/test/testkit"
 )
 
 const requestTimeout = 8 * time.Second
@@ -39,15 +40,20 @@ func (w *world) operate() {
 	case n < 76:
 		w.readFeed(pick(w.scheduler, w.likers))
 	case n < 78:
-		parent := pick(w.scheduler, parents)
+		order := pick(w.scheduler, testkit.Orders(pick(w.scheduler, parents)))
 		w.request("ranking", func(ctx context.Context, _ *actor, at instance) error {
-			_, err := at.admin.Ranking(ctx, "post", parent, client.Page{})
+			_, err := at.admin.Ranks(ctx, "post", order, client.Page{})
 			return err
 		})
 	case n < 80:
 		parent := pick(w.scheduler, parents[1:])
 		w.request("name parent", func(ctx context.Context, _ *actor, at instance) error {
 			return at.admin.SetParent(ctx, client.Ref(e.ref), parent)
+		})
+	case n < 81:
+		created := w.now.Add(-w.upTo(48 * time.Hour))
+		w.request("date", func(ctx context.Context, _ *actor, at instance) error {
+			return at.admin.SetCreated(ctx, client.Ref(e.ref), created)
 		})
 	case n < 86:
 		w.request("likes of "+e.user, func(ctx context.Context, _ *actor, at instance) error {
@@ -154,6 +160,10 @@ func (w *world) readFeed(user string) {
 
 func (w *world) importRow(e edgeID) {
 	row := client.Row{Type: e.ref.Type, Item: e.ref.Item, User: e.user, Unlike: w.chance(0.3), At: w.now.Add(-w.upTo(time.Minute))}
+	if !row.Unlike && w.chance(0.5) {
+		// It soon leaves the hour's window.
+		row.LikedAt = row.At.Add(-time.Hour)
+	}
 	w.request("import", func(ctx context.Context, a *actor, at instance) error {
 		_, err := at.admin.Import(ctx, []client.Row{row})
 		queued := slices.ContainsFunc(w.truth.changes[e], func(c model.Change) bool { return c.Version() == row.At.UnixMicro() })

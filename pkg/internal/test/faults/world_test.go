@@ -104,7 +104,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 	c.ReconcileRowsPerRun = pick(s, []int{10, 1000})
 	w.likers, w.several = append(slices.Clone(w.users), visitor), map[string]bool{"post": s.chance(0.5), "video": s.chance(0.5)}
 	require.NoError(t, c.ParseFile(fmt.Appendf(nil, `types:
-  post: {reactions: {like: 1, love: -2}, several: %t, visitors: true}
+  post: {reactions: {like: 1, love: -2}, sorts: [hot, best, controversial], several: %t, visitors: true}
   video: {several: %t, visitors: true}`, w.several["post"], w.several["video"])))
 	c.JWKS, err = signer.JWKS()
 	require.NoError(t, err)

@@ -51,20 +51,14 @@ func (b *bench) seedItems(r *rig, kind string, n int) error {
 	group.SetLimit(2)
 	for first := 0; first < n && ctx.Err() == nil; first += store.MaxWrites {
 		var tx store.Transaction
-		var heads []model.Shard
 		for i := first; i < min(first+store.MaxWrites, n); i++ {
 			head := model.Shard{ShardKey: model.Ref{Type: kind, Item: itemName(i)}.Head(), Rev: 1, UpdatedAt: time.Now().UnixMicro()}
 			if head.Reactions = (model.Sums{"like": int64(i + 1)}); i >= n-siblings {
 				head.Parent, head.ParentAt = "parent", head.UpdatedAt
 			}
-			heads, tx.Shards = append(heads, head), append(tx.Shards, store.Write[model.Shard]{Row: head})
+			tx.Shards = append(tx.Shards, store.Write[model.Shard]{Row: head})
 		}
-		group.Go(func() error {
-			if err := r.service.Store.Commit(ctx, tx); err != nil {
-				return err
-			}
-			return r.service.API.Rankings.Follow(ctx, heads, nil)
-		})
+		group.Go(func() error { return r.service.Store.Commit(ctx, tx) })
 		b.Progress("making items", first, n)
 	}
 	return group.Wait()

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	sampleEvery = 5 * time.Minute
+	reconcileEvery = 5 * time.Minute
 	// lastBatchGrace is how long an abort lets the consumer go on with its batch.
 	lastBatchGrace = time.Second
 )
@@ -48,9 +48,9 @@ func (s *Server) startFunctions() (*functions, error) {
 	batches, cutBatches := context.WithCancel(context.Background())
 	consume := s.queues.consumedBy(until(batches, instance.Consumer.Handle))
 	stopTriggers := local.RunTriggers(o.Log, local.Triggers(s.stack.Config, s.stack.SQS, o.Window, consume)...)
-	stopSchedule := schedule(instance.Clock, sampleEvery, func(ctx context.Context) {
-		// A run logs its own failure.
-		_, _ = instance.Reconciler.Handle(ctx, reconcile.Event{Mode: reconcile.Sample})
+	stopSchedule := schedule(instance.Clock, reconcileEvery, func(ctx context.Context) {
+		// Every run works on a pass, so that the authors' ranking is not a day away. A run logs its own failure.
+		_, _ = instance.Reconciler.Handle(ctx, reconcile.Event{Mode: reconcile.Full})
 	})
 	stop := func() { stopSchedule(); stopTriggers(); cutBatches(); stopRelay() }
 	return &functions{instance, Handler(instance, s.Signer), stop, cutBatches}, nil

@@ -37,9 +37,10 @@ var (
 	fieldLikedAt  = &field{"liked_at", aTime, false, []string{"likedat"}}
 	fieldAuthor   = &field{"author", anID, false, []string{"author", "authorid"}}
 	fieldParent   = &field{"parent", anID, false, []string{"parent", "parentid"}}
+	fieldCreated  = &field{"item_created_at", aTime, false, []string{"itemcreatedat", "itemcreated", "postcreatedat"}}
 	fieldCount    = &field{"count", aCount, true, []string{"count", "total", "likes", "likecount", "likescount"}}
 
-	fields = []*field{fieldUser, fieldItem, fieldType, fieldReaction, fieldAt, fieldLikedAt, fieldAuthor, fieldParent, fieldCount}
+	fields = []*field{fieldUser, fieldItem, fieldType, fieldReaction, fieldAt, fieldLikedAt, fieldAuthor, fieldParent, fieldCreated, fieldCount}
 )
 
 // normal makes user_id, userId and "User ID" one name.

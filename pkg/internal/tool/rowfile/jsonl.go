@@ -80,7 +80,7 @@ func (r *reading) jsonValues(o object, keys []string) (values, error) {
 	}
 	// In a file that is no export, "kind" may mean anything.
 	var kind string
-	if json.Unmarshal(o["kind"], &kind) == nil && (v.exported || slices.Contains([]string{client.KindAuthor, client.KindBlock, client.KindParent, client.KindTotal}, kind)) {
+	if json.Unmarshal(o["kind"], &kind) == nil && (v.exported || slices.Contains([]string{client.KindAuthor, client.KindBlock, client.KindItem, client.KindParent, client.KindTotal}, kind)) {
 		v.kind = fmt.Sprintf("%.64s", kind)
 	}
 	if v.kind == client.KindBlock {

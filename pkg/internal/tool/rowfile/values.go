@@ -64,7 +64,7 @@ func (r *reading) row(v values) (row client.Row, err error) {
 	row = client.Row{
 		Kind: v.kind, Reason: v.reason, Removed: v.removed, Added: v.added, Visitor: v.visitor, Key: v.key, Parent: v.text[fieldParent],
 		User: v.text[fieldUser], Item: v.text[fieldItem], Author: v.text[fieldAuthor],
-		At: times[fieldAt], LikedAt: times[fieldLikedAt],
+		At: times[fieldAt], LikedAt: times[fieldLikedAt], ItemCreatedAt: times[fieldCreated],
 	}
 	if r.Totals && row.Kind == "" {
 		row.Kind = client.KindTotal

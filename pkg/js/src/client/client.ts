@@ -57,8 +57,8 @@ export class Client {
     return request(this.#options, typed("DELETE likes", type), { ...options, item });
   }
 
-  /** Names an item's author, its parent, or both. */
-  describe({ type, item }: api.Ref, names: QueryOf<"nameAuthor">): Promise<api.Authorship> {
+  /** Names an item, and with it its author, its parent or its date. */
+  describe({ type, item }: api.Ref, names?: QueryOf<"nameAuthor">): Promise<api.Authorship> {
     return request(this.#options, typed("PUT items", type), { ...names, item });
   }
 
@@ -128,6 +128,18 @@ export class Client {
     return walk(
       (page) => this.top(type, { ...options, ...page }),
       (page) => page.items,
+    );
+  }
+
+  /** A page of a type's best authors. */
+  authors(type: string, options?: QueryOf<"authors">): Promise<api.AuthorsPage> {
+    return request(this.#options, typed("GET authors", type), options);
+  }
+
+  allAuthors(type: string): AsyncGenerator<api.Author> {
+    return walk(
+      (page) => this.authors(type, page),
+      (page) => page.authors,
     );
   }
 

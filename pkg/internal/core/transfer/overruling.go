@@ -12,11 +12,11 @@ import (
 	"github.com/likes/likes/pkg/internal/telemetry"
 )
 
-// standingTimeout leaves most of a request's time for queuing.
-const standingTimeout = 8 * time.Second
+// overrulingTimeout leaves most of a request's time for queuing.
+const overrulingTimeout = 8 * time.Second
 
-// standing is what is stored that can overrule an import's rows: erasures, deletions, unblocks and dated likes.
-type standing struct{ store.Rows }
+// overruling is what is stored that can overrule an import's rows: erasures, deletions, unblocks and dated likes.
+type overruling struct{ store.Rows }
 
 // person is the user whose erasure keeps the row out.
 func (r goodRow) person() model.UserKey {
@@ -30,9 +30,9 @@ func (r goodRow) edge() model.EdgeKey { return model.EdgeKey{Ref: r.ref(), Owner
 func (r goodRow) undatedUnlike() bool { return r.Kind == "" && r.Unlike && r.At.IsZero() }
 func (r goodRow) undatedBlock() bool  { return r.Kind == client.KindBlock && r.At.IsZero() }
 
-// readStanding lets an import go on while DynamoDB is down, since the consumer checks each row again.
+// readOverruling lets an import go on while DynamoDB is down, since the consumer checks each row again.
 // Only a block without a time cannot do without it.
-func (t *Transfer) readStanding(ctx context.Context, rows []goodRow) (standing, error) {
+func (t *Transfer) readOverruling(ctx context.Context, rows []goodRow) (overruling, error) {
 	var keys store.Keys
 	for _, row := range rows {
 		keys.Users = append(keys.Users, row.person())
@@ -43,18 +43,18 @@ func (t *Transfer) readStanding(ctx context.Context, rows []goodRow) (standing, 
 			keys.Edges = append(keys.Edges, row.edge())
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, standingTimeout)
+	ctx, cancel := context.WithTimeout(ctx, overrulingTimeout)
 	defer cancel()
 	stored, err := t.Store.Read(ctx, keys)
 	if err != nil && !slices.ContainsFunc(rows, goodRow.undatedBlock) {
 		telemetry.Log(ctx).Warn("rows that are kept out may be reported as queued", "error", err)
 		err = nil
 	}
-	return standing{stored}, err
+	return overruling{stored}, err
 }
 
 // overrules says why a row will have no effect, or returns "".
-func (s standing) overrules(row goodRow, now time.Time) string {
+func (s overruling) overrules(row goodRow, now time.Time) string {
 	user, head, edge := s.Users[row.person()], s.Shards[row.ref().Head()], s.Edges[row.edge()]
 	when := func(micros int64) string { return model.Time(micros).Format(time.RFC3339) }
 	switch origin := min(row.version(), now.UnixMicro()); {
@@ -67,14 +67,14 @@ func (s standing) overrules(row goodRow, now time.Time) string {
 		return fmt.Sprintf("the erasure of %s keeps out this user's earlier rows", when(user.ErasedAt))
 	case origin <= head.DeletedAt:
 		return fmt.Sprintf("the deletion of %s keeps out this item's earlier rows", when(head.DeletedAt))
-	case row.undatedUnlike() && edge.Liked() && edge.Holding.Version() > undated:
+	case row.undatedUnlike() && edge.Liked() && edge.Holding.Version() > model.Undated:
 		return fmt.Sprintf("the unlike has no time, so the like of %s stands", when(edge.Holding.Version()))
 	}
 	return ""
 }
 
 // blockedSince is zero for a user who is not blocked. A block that takes this time changes nothing.
-func (s standing) blockedSince(user string) time.Time {
+func (s overruling) blockedSince(user string) time.Time {
 	if stored := s.Users[model.KeyOf(user)]; stored.Blocked {
 		return model.Time(stored.StatusAt)
 	}

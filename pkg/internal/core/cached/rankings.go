@@ -1,0 +1,203 @@
+package cached
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/likes/likes/pkg/internal/backend/cache"
+	"github.com/likes/likes/pkg/internal/clock"
+	"github.com/likes/likes/pkg/internal/core/ranking"
+	"github.com/likes/likes/pkg/internal/model"
+	"github.com/likes/likes/pkg/internal/telemetry"
+)
+
+const (
+	// firstBuildAge is short because a ranking that did not exist has missed the changes that an index does not show yet.
+	// Nor does it know who left it, so a slow settle can put them back.
+	firstBuildAge = 8 * time.Second
+	// typeAge is longer than a day, as a pass renews every ranking.
+	typeAge = 36 * time.Hour
+	// agePerChild lets the rebuilds under a large parent be rare.
+	agePerChild = 200 * time.Millisecond
+)
+
+// Rankings keeps rankings in Redis, where each commit puts its items at no cost in DynamoDB. Without Redis, Plain answers.
+type Rankings struct {
+	Cache *cache.Cache
+	Plain *ranking.Plain
+}
+
+func (l Rankings) boardOf(r model.Ranking) cache.Board {
+	bounds := ranking.BoundsOf(r)
+	board := cache.Board{Ranking: r, Kept: bounds.Kept, Best: ranking.Best, Whole: bounds.Whole, Life: 2 * typeAge}
+	if r.Parent != "" {
+		// Most parents are never read by most sorts.
+		board.Life, board.OnlyIfRead = 2*max(l.Cache.MaxAge, time.Duration(bounds.Kept)*agePerChild), true
+	}
+	return board
+}
+
+// Announce does nothing, as a ranking holds only what is stored.
+func (Rankings) Announce(context.Context, model.Settlement) {}
+
+// Settle puts a commit's items in their rankings, and takes them out of those of their former parents.
+func (l Rankings) Settle(ctx context.Context, s model.Settlement) {
+	var boards []cache.Board
+	standings, now := map[model.Ranking][]model.Standing{}, l.Plain.Clock.Now().UnixMicro()
+	sharded := l.readSharded(ctx, s.Heads)
+	for _, changed := range ranking.ChangedIn(s) {
+		item, kind := model.Item{changed.Head}, l.Plain.Types[changed.Head.Type]
+		if changed.Head.Width() > 1 {
+			item = sharded[changed.Head.Ref]
+		}
+		if item == nil || kind.Name == "" {
+			continue
+		}
+		for _, parent := range append(changed.Parents, "") {
+			for _, r := range ranking.Of(kind, parent) {
+				if standings[r] == nil {
+					boards = append(boards, l.boardOf(r))
+				}
+				standings[r] = append(standings[r], ranking.StandingOf(item, r, kind, now))
+			}
+		}
+	}
+	redis := l.Cache.Session()
+	for _, board := range boards {
+		redis.PutStandings(board, standings[board.Ranking], nil)
+	}
+	_ = redis.Run(ctx)
+}
+
+// readSharded reads again the items that have several shards: another consumer may have written any of them meanwhile.
+func (l Rankings) readSharded(ctx context.Context, heads []model.Shard) map[model.Ref]model.Item {
+	var refs []model.Ref
+	for _, head := range heads {
+		if head.Width() > 1 {
+			refs = append(refs, head.Ref)
+		}
+	}
+	items, err := l.Plain.Store.Items(ctx, refs...)
+	if err != nil {
+		telemetry.Log(ctx).Warn("the rankings missed a change", "error", err)
+	}
+	byRef := map[model.Ref]model.Item{}
+	for _, item := range items {
+		byRef[item[0].Ref] = item
+	}
+	return byRef
+}
+
+// Page reads part of a ranking. Warm, it takes one round trip.
+func (l Rankings) Page(ctx context.Context, r model.Ranking, from model.Bookmark, limit int) (ranking.Page, error) {
+	page, err := l.page(ctx, r, from, limit)
+	if errors.Is(err, model.ErrCache) {
+		return l.Plain.Page(ctx, r, from, limit)
+	}
+	return page, err
+}
+
+// page has one of the readers who find a ranking out of date refresh it. The others read it as it is or, if it is not built, wait.
+func (l Rankings) page(ctx context.Context, r model.Ranking, from model.Bookmark, limit int) (page ranking.Page, err error) {
+	redis, board, refreshed, found := l.Cache.Session(), l.boardOf(r), false, false
+	charge := sync.OnceValue(func() error { return l.Plain.Meter.ChargeAnonymous(ctx, 1) })
+	err = clock.Poll(ctx, l.Plain.Clock, ranking.Lease+time.Second, func(bool) (bool, error) {
+		cached := redis.ReadRanking(board, from, limit+1)
+		if err := redis.Run(ctx); err != nil {
+			return false, err
+		}
+		build, now := cached.Build(), l.Plain.Clock.Now().UnixMicro()
+		built := build.Weights == l.Plain.Types[r.Type].WeightsID()
+		rebuild := !built || now >= build.Until || build.At < cached.PassEnded
+		if due := rebuild || now >= build.FadeAt; !built || due && !refreshed {
+			if err := charge(); err != nil {
+				return false, err
+			}
+			if err := redis.LeaseRanking(ctx, cached, ranking.Lease); err != nil {
+				return false, err
+			}
+		}
+		if cached.Leased {
+			refreshed = true
+			return false, l.refresh(ctx, redis, board, cached, rebuild)
+		}
+		page, found = ranking.BoundsOf(r).PageOf(cached.Page, from, limit, cached.Ranked), built
+		return found, nil
+	})
+	if err == nil && !found {
+		err = ranking.ErrRebuilding
+	}
+	return page, err
+}
+
+// refresh rebuilds a leased ranking, or else only ranks its fading items again.
+func (l Rankings) refresh(ctx context.Context, redis *cache.Session, board cache.Board, cached *cache.Ranking, rebuild bool) error {
+	began, r := l.Plain.Clock.Now().UnixMicro(), board.Ranking
+	// Settles have put in whatever changed too lately for an index or a shortlist to know.
+	members, err := redis.Members(ctx, board)
+	var standings []model.Standing
+	switch {
+	case err != nil:
+	case rebuild:
+		standings, _, err = l.Plain.Rebuild(ctx, r, ranking.IDs(members, false))
+	default:
+		standings, err = l.Plain.Standings(ctx, r, ranking.IDs(members, true))
+	}
+	if err == nil {
+		redis.PutStandings(board, standings, members)
+		err = redis.Run(ctx)
+	}
+	age := l.ageOf(r, cached.Build(), len(standings))
+	// After a failure too, so that the next reader need not wait out the lease.
+	return cmp.Or(err, redis.FinishRanking(context.WithoutCancel(ctx), cached, func(build cache.Build) cache.Build {
+		if err == nil && rebuild {
+			build = cache.Build{Weights: l.Plain.Types[r.Type].WeightsID(), At: began, Until: began + age.Microseconds()}
+		}
+		if err == nil && build.At > 0 {
+			build.FadeAt = ranking.FadeAt(r, began)
+		}
+		return build
+	}))
+}
+
+// ageOf is how long a rebuild of so many items is trusted.
+func (l Rankings) ageOf(r model.Ranking, before cache.Build, items int) time.Duration {
+	switch {
+	case before.At == 0:
+		return firstBuildAge
+	case r.Parent == "":
+		return typeAge
+	}
+	return max(l.Cache.MaxAge, time.Duration(items)*agePerChild)
+}
+
+// Keep moves each type's windows on, read or not. Items whose likes have left a window would otherwise crowd out those that are rising.
+func (l Rankings) Keep(ctx context.Context) error {
+	for _, kind := range slices.Sorted(maps.Keys(l.Plain.Types)) {
+		for _, window := range model.Windows {
+			if _, err := l.page(ctx, model.Ranking{Type: kind, By: window.Name}, model.Bookmark{}, 1); err != nil {
+				return fmt.Errorf("the ranking of %s: %w", kind, err)
+			}
+		}
+	}
+	return nil
+}
+
+// Renew has the next reader of each ranking rebuild it, now that the pass which began at a time has ended.
+func (l Rankings) Renew(ctx context.Context, began int64) error {
+	return cmp.Or(l.Plain.Renew(ctx, began), l.Cache.Session().EndPass(ctx))
+}
+
+// Busiest lists the items of a type that have gained most in the last hour, as far as Redis knows without a rebuild.
+func (l Rankings) Busiest(ctx context.Context, kind string, limit int) []model.Standing {
+	redis := l.Cache.Session()
+	cached := redis.ReadRanking(l.boardOf(model.Ranking{Type: kind, By: model.Windows[0].Name}), model.Bookmark{}, limit)
+	_ = redis.Run(ctx)
+	return cached.Page
+}

@@ -1,0 +1,192 @@
+package ranking
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/likes/likes/pkg/internal/backend/store"
+	"github.com/likes/likes/pkg/internal/model"
+)
+
+const authorSumsName = "author-sums"
+
+func authorsName(kind string) string { return "authors#" + kind }
+
+// Authors is a page of a type's authors, as the pass that began at MadeAt found them. MadeAt is 0 before the first.
+type Authors struct {
+	Page
+	MadeAt int64
+}
+
+// Authors reads a page of the best authors, from the store in both sizes.
+func (p *Plain) Authors(ctx context.Context, kind string, from model.Bookmark, limit int) (Authors, error) {
+	if err := p.Meter.ChargeAnonymous(ctx, 1); err != nil {
+		return Authors{}, err
+	}
+	sh, err := openShelf(ctx, p.Store, authorsName(kind))
+	if err != nil {
+		return Authors{}, err
+	}
+	standings, err := sh.read(ctx, from, limit+1)
+	return Authors{Bounds{}.PageOf(standings, from, limit, sh.Length), sh.MadeAt}, err
+}
+
+// authorSums is a scan of the authors' items that is under way.
+type authorSums struct {
+	shelf  *shelf
+	from   store.IndexKey
+	byType map[string]map[string]model.Standing
+	// open is the last item seen. Its author may have more, so their sum is kept however low it is.
+	open model.Shard
+}
+
+// AddUpAuthors adds up to limit more items to their authors' sums, and after the last saves each type's ranking.
+func (s *Survey) AddUpAuthors(ctx context.Context, limit int) (done bool, err error) {
+	if s.authors == nil {
+		if s.authors, err = s.loadAuthorSums(ctx); err != nil {
+			return false, err
+		}
+	}
+	heads, next, err := s.Store.ScanAuthored(ctx, s.authors.from, limit)
+	if unlessBadRows(err) != nil {
+		return false, err
+	}
+	items, err := s.Store.Complete(ctx, heads)
+	if unlessBadRows(err) != nil {
+		return false, err
+	}
+	for _, item := range items {
+		count, kind := item.Count(), item[0].Type
+		s.authors.add(kind, item[0].Author, s.Types[kind].Score(count.Reactions), count.People)
+		s.authors.open = item[0]
+	}
+	if s.authors.from = next; len(next) > 0 {
+		s.authors.trimAbove(maxSurveyed / len(s.Types))
+		return false, nil
+	}
+	sums := s.authors
+	s.authors, s.progress.AuthorsSave = nil, ""
+	return true, s.finishAuthors(ctx, sums)
+}
+
+func (a *authorSums) add(kind, author string, score, count int64) {
+	if a.byType[kind] == nil {
+		a.byType[kind] = map[string]model.Standing{}
+	}
+	sum := a.byType[kind][author]
+	sum.ID, sum.Score, sum.Count = author, sum.Score+score, sum.Count+count
+	sum.Rank = float64(sum.Score)
+	a.byType[kind][author] = sum
+}
+
+func (a *authorSums) best(kind string) []model.Standing {
+	return slices.SortedFunc(maps.Values(a.byType[kind]), model.BestFirst)
+}
+
+// trimAbove cuts each type that has more than most authors down to those who may yet be shown.
+func (a *authorSums) trimAbove(most int) {
+	for kind, sums := range a.byType {
+		if len(sums) <= max(most, Best+reserve) {
+			continue
+		}
+		for _, sum := range a.best(kind)[Best+reserve:] {
+			if kind != a.open.Type || sum.ID != a.open.Author {
+				delete(sums, sum.ID)
+			}
+		}
+	}
+}
+
+// loadAuthorSums starts the scan anew unless the saved sums are those that the checkpoint names, so that no item is added twice.
+func (s *Survey) loadAuthorSums(ctx context.Context) (*authorSums, error) {
+	sh, err := openShelf(ctx, s.Store, authorSumsName)
+	sums := &authorSums{shelf: sh, byType: map[string]map[string]model.Standing{}}
+	if err != nil || sh.Save != s.progress.AuthorsSave {
+		return sums, err
+	}
+	saved, err := sh.readAll(ctx)
+	for _, sum := range saved.standings {
+		kind, author, _ := strings.Cut(sum.ID, " ")
+		sums.add(kind, author, sum.Score, sum.Count)
+	}
+	if sh.Save != "" {
+		sums.from = sh.From
+	}
+	return sums, err
+}
+
+func (s *Survey) saveAuthorSums(ctx context.Context) error {
+	if s.authors == nil {
+		return nil
+	}
+	s.authors.trimAbove(0)
+	var all list
+	for _, kind := range slices.Sorted(maps.Keys(s.authors.byType)) {
+		for _, sum := range s.authors.best(kind) {
+			sum.ID = kind + " " + sum.ID
+			all.standings = append(all.standings, sum)
+		}
+	}
+	sh := s.authors.shelf
+	sh.From = s.authors.from
+	err := sh.save(ctx, all)
+	s.progress.AuthorsSave = sh.Save
+	return err
+}
+
+func (s *Survey) finishAuthors(ctx context.Context, sums *authorSums) error {
+	for _, kind := range slices.Sorted(maps.Keys(s.Types)) {
+		best := sums.best(kind)
+		best, err := s.withoutErased(ctx, best[:min(len(best), Best)])
+		if err != nil {
+			return err
+		}
+		sh, err := openShelf(ctx, s.Store, authorsName(kind))
+		if err != nil {
+			return err
+		}
+		sh.MadeAt = s.began
+		if err := sh.saveEverywhere(ctx, list{standings: best}); err != nil {
+			return err
+		}
+	}
+	if sums.shelf.Length == 0 {
+		return nil
+	}
+	return sums.shelf.saveEverywhere(ctx, list{})
+}
+
+// withoutErased leaves out the authors whose erasure has come since their items were added up, or is still under way.
+func (s *Survey) withoutErased(ctx context.Context, authors []model.Standing) ([]model.Standing, error) {
+	var keys store.Keys
+	for _, author := range authors {
+		keys.Users = append(keys.Users, model.KeyOf(author.ID))
+	}
+	rows, err := s.Store.Read(ctx, keys)
+	return slices.DeleteFunc(authors, func(author model.Standing) bool {
+		user := rows.Users[model.KeyOf(author.ID)]
+		return user.ErasedAt >= s.began || user.Unswept > 0
+	}), unlessBadRows(err)
+}
+
+// Forget takes an erased user out of the authors' rankings, which are the only lists that hold ids of users.
+func (s *Source) Forget(ctx context.Context, user model.UserKey) error {
+	for _, kind := range slices.Sorted(maps.Keys(s.Types)) {
+		sh, err := openShelf(ctx, s.Store, authorsName(kind))
+		if err != nil {
+			return err
+		}
+		saved, err := sh.readAll(ctx)
+		if err != nil {
+			return err
+		}
+		if saved.standings = slices.DeleteFunc(saved.standings, func(a model.Standing) bool { return model.KeyOf(a.ID) == user }); len(saved.standings) < sh.Length {
+			if err := sh.saveEverywhere(ctx, saved); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,184 @@
+package ranking
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/likes/likes/pkg/internal/backend/store"
+	"github.com/likes/likes/pkg/internal/clock"
+	"github.com/likes/likes/pkg/internal/model"
+)
+
+const (
+	// Lease is how long one reader is left to bring a ranking up to date.
+	Lease = 8 * time.Second
+	// fewChildren is the most items under a parent that every reader ranks anew, as that costs less than a saved list.
+	fewChildren = 20
+	// A list is not looked over again for restPerItem, up to longestRest, since saving it costs by its length.
+	restPerItem = 20 * time.Millisecond
+	longestRest = 45 * time.Second
+)
+
+// ErrRebuilding is for a reader who has waited too long for another's rebuild.
+var ErrRebuilding = errors.New("the ranking is being rebuilt; try again")
+
+// Meter charges a client for a read that no cache holds.
+type Meter interface {
+	ChargeAnonymous(ctx context.Context, n int) error
+}
+
+// Plain keeps each ranking that is read as a list in the store. The reader who finds one out of date takes in the items that have changed.
+type Plain struct {
+	*Source
+	Meter Meter
+	// Noticed says that every commit leaves a notice. Without those, a list that is out of date is rebuilt.
+	Noticed bool
+}
+
+// freshness is how far a saved ranking has followed its items.
+type freshness struct {
+	RefreshedAt int64      `json:"refreshed_at,omitempty"`
+	FadeAt      int64      `json:"fade_at,omitempty"`
+	LeasedUntil int64      `json:"leased_until,omitempty"`
+	Notices     noticeMark `json:"notices,omitzero"`
+}
+
+// Page reads part of a ranking. Of the readers who find it out of date, one refreshes it. The others read it as it is or, if there is none, wait.
+func (p *Plain) Page(ctx context.Context, r model.Ranking, from model.Bookmark, limit int) (page Page, err error) {
+	if err := p.Meter.ChargeAnonymous(ctx, 1); err != nil {
+		return page, err
+	}
+	found := false
+	err = clock.Poll(ctx, p.Clock, Lease+time.Second, func(bool) (bool, error) {
+		standings, listed, err := p.read(ctx, r, from, limit+1)
+		if errors.Is(err, ErrRebuilding) || store.Contended(err) {
+			return false, nil
+		}
+		page, found = BoundsOf(r).PageOf(standings, from, limit, listed), true
+		return true, err
+	})
+	if err == nil && !found {
+		err = ErrRebuilding
+	}
+	return page, err
+}
+
+// read returns at least n of the standings after a bookmark, and how many the list has.
+func (p *Plain) read(ctx context.Context, r model.Ranking, from model.Bookmark, n int) (standings []model.Standing, listed int, err error) {
+	sh, err := openShelf(ctx, p.Store, "ranking#"+r.Digest())
+	if err != nil {
+		return nil, 0, err
+	}
+	if r.Parent != "" && sh.rev == 0 {
+		if few, err := p.Store.Children(ctx, r.Type, r.Parent, fewChildren+1); err != nil || len(few) <= fewChildren {
+			news, readErr := p.Standings(ctx, r, few)
+			return following(list{}.with(news, fewChildren).standings, from), len(few), cmp.Or(err, readErr)
+		}
+	}
+	work, err := p.workOn(ctx, r, sh)
+	if err != nil {
+		return nil, 0, err
+	}
+	leased := p.Clock.Now().UnixMicro() < sh.LeasedUntil
+	if sh.Basis == p.basis(r) && (leased || !work.any()) {
+		if standings, err = sh.read(ctx, from, n); !errors.Is(err, errTorn) {
+			return standings, sh.Length, err
+		}
+	}
+	if leased {
+		return nil, 0, ErrRebuilding
+	}
+	refreshed, err := p.refresh(ctx, r, sh, work)
+	return following(refreshed.standings, from), len(refreshed.standings), err
+}
+
+// basis changes with whatever makes a saved list wrong at a stroke.
+func (p *Plain) basis(r model.Ranking) string {
+	return fmt.Sprint(p.Types[r.Type].WeightsID(), " ", p.Noticed)
+}
+
+// work is what a saved list lacks.
+type work struct {
+	rebuild, fade bool
+	news          news
+}
+
+func (w work) any() bool { return w.rebuild || w.fade || w.news.worthSaving() }
+
+func (p *Plain) workOn(ctx context.Context, r model.Ranking, sh *shelf) (w work, err error) {
+	last, err := p.lastPass(ctx)
+	if err != nil {
+		return w, err
+	}
+	now, rest := p.Clock.Now().UnixMicro(), longestRest
+	if p.Noticed {
+		rest = min(rest, time.Duration(sh.Length)*restPerItem)
+	}
+	rested := now >= sh.RefreshedAt+rest.Microseconds()
+	w.rebuild, w.fade = sh.Basis != p.basis(r) || sh.MadeAt < last.EndedAt || rested && !p.Noticed, now >= sh.FadeAt
+	if w.news.mark = sh.Notices; p.Noticed && (rested || w.rebuild) {
+		// Whatever changed before the last pass began is in its shortlist.
+		w.news, err = p.newsSince(ctx, r, sh.Notices.orLater(last.Began))
+	}
+	return w, err
+}
+
+// refresh leases a list, does the work on it, and saves it.
+func (p *Plain) refresh(ctx context.Context, r model.Ranking, sh *shelf, w work) (list, error) {
+	began := p.Clock.Now().UnixMicro()
+	sh.LeasedUntil = began + Lease.Microseconds()
+	if err := sh.saveLabel(ctx); err != nil {
+		return list{}, err
+	}
+	sh.LeasedUntil = 0
+	before, err := sh.readAll(ctx)
+	w.rebuild = w.rebuild || sh.Save == ""
+	var after list
+	if err == nil {
+		after, err = p.do(ctx, r, before, &w)
+	}
+	if err != nil {
+		// The next reader need not wait out the lease.
+		return list{}, errors.Join(err, sh.saveLabel(context.WithoutCancel(ctx)))
+	}
+	if sh.Notices, sh.RefreshedAt = w.news.mark, began; w.news.more {
+		sh.RefreshedAt = 0
+	}
+	if w.rebuild || w.fade {
+		sh.FadeAt = FadeAt(r, began)
+	}
+	if w.rebuild {
+		sh.Basis, sh.MadeAt = p.basis(r), began
+	} else if reflect.DeepEqual(before, after) {
+		return after, sh.saveLabel(ctx)
+	}
+	return after, sh.save(ctx, after)
+}
+
+// do reads again the items that have changed or faded. It rebuilds the list if that was asked for or if it has run short, and then says so in w.
+func (p *Plain) do(ctx context.Context, r model.Ranking, l list, w *work) (list, error) {
+	bounds, ids := BoundsOf(r), w.news.ids
+	if !w.rebuild {
+		if w.fade {
+			ids = append(ids, IDs(l.standings, true)...)
+		}
+		standings, err := p.Standings(ctx, r, ids)
+		if l, ids = l.with(standings, bounds.Kept), nil; err != nil || !l.runShort(bounds) {
+			return l, err
+		}
+		w.rebuild = true
+	}
+	began := p.Clock.Now().UnixMicro()
+	standings, whole, err := p.Rebuild(ctx, r, append(ids, IDs(l.standings, false)...))
+	if whole && w.news.more {
+		w.news = news{mark: noticeMark{}.orLater(began)}
+	}
+	return list{}.with(standings, bounds.Kept), err
+}
+
+// Keep has nothing to do: a saved list waits for its next reader.
+func (p *Plain) Keep(context.Context) error { return nil }
