@@ -30,7 +30,7 @@ func (a *API) reactionToRemove(r *request) (string, error) {
 	return r.reactionOrRetired(func(ref model.Ref) ([]string, error) {
 		key := model.EdgeKey{Ref: ref, Owner: model.KeyOf(r.user)}
 		rows, err := a.Store.Read(r.ctx, store.Keys{Edges: []model.EdgeKey{key}})
-		holding := rows.Edges[key].Holding()
+		holding := rows.Edges[key].Holding
 		names := holding.Held()
 		for _, toggle := range holding.Toggles {
 			names = append(names, toggle.Reaction)
@@ -44,7 +44,7 @@ func (a *API) reactionToList(r *request) (string, error) {
 		if err := r.mayRead(r.kind, r.kind.Likers); err != nil {
 			return nil, err
 		}
-		items, err := a.Reader.Feed(r.ctx, []reader.Wanted{{Ref: ref, Count: true}}, "")
+		items, err := a.Reader.Feed(r.ctx, []reader.Wanted{{Ref: ref, Detail: reader.WithCount}}, "")
 		if err != nil {
 			return nil, err
 		}

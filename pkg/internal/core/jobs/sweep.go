@@ -122,7 +122,7 @@ func (j *Jobs) itemsBy(author model.ListKey) stage {
 
 // retiredItemsBy scans, because nothing lists the types that a stack once had.
 func (j *Jobs) retiredItemsBy(author model.UserKey) stage {
-	return func(ctx context.Context, cursor string) (rows []model.EdgeKey, next string, err error) {
+	return func(ctx context.Context, cursor string, visit *ledger.Tasks) (next string, err error) {
 		// No key holds a line break. Another stage's cursor, left from before the types changed, starts the scan anew.
 		var from store.Key
 		if partition, sort, found := strings.Cut(cursor, "\n"); found {
@@ -130,17 +130,17 @@ func (j *Jobs) retiredItemsBy(author model.UserKey) stage {
 		}
 		counters, last, err := j.Store.ScanCounters(ctx, from, j.PageSize)
 		if err != nil && len(store.BadRows(err)) == 0 {
-			return nil, "", err
+			return "", err
 		}
 		for _, c := range counters {
 			if c.Shard != nil && c.Shard.Author != "" && model.KeyOf(c.Shard.Author) == author {
-				rows = append(rows, model.EdgeKey{Ref: c.Shard.Ref})
+				visit.Item(c.Shard.Ref)
 			}
 		}
 		if last != (store.Key{}) {
 			next = last.Partition + "\n" + last.Sort
 		}
-		return rows, next, nil
+		return next, nil
 	}
 }
 

@@ -130,7 +130,7 @@ func (r goodRow) mark(id string) model.Job {
 	case client.KindErasure:
 		return jobs.ForErased(id, model.UserKey(r.Key), r.At)
 	case client.KindUnblock:
-		return model.Job{ID: id, Kind: model.CauseUnblock, At: r.At.UnixMicro(), Owner: model.UserKey(r.Key)}
+		return model.Job{ID: id, Kind: model.JobUnblock, At: r.At.UnixMicro(), Owner: model.UserKey(r.Key)}
 	}
 	return jobs.ForItem(id, r.ref(), r.At)
 }
