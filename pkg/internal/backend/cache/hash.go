@@ -16,7 +16,8 @@ import (
 // The fields that every hash has. Each other field adds something to the sums, which swap.lua
 // keeps up, so that a reader needs only these two however many fields there are.
 const (
-	stateField = "state"
+	// stateField is short because an id that nobody has liked has this field alone, and anyone can make one exist.
+	stateField = "st"
 	sumsField  = "sums"
 )
 
@@ -55,6 +56,7 @@ type hash struct {
 	state
 	stateRead string
 	sums      model.Sums
+	sumsRead  string
 	fields    map[string]string
 
 	edits map[string]string
@@ -122,7 +124,7 @@ func with(m map[string]string, name, value string) map[string]string {
 }
 
 func (h *hash) take(stateText, sumsText string, fields map[string]string) {
-	h.readWhole = false
+	h.readWhole, h.sumsRead = false, sumsText
 	h.current, h.state, h.stateRead, h.sums, h.fields = true, parseState(stateText), stateText, parseSums(sumsText), fields
 }
 
@@ -167,14 +169,25 @@ func (s *Session) swap(h *hash) {
 	if stateText == h.stateRead && len(h.edits) == 0 && len(h.moves) == 0 {
 		return
 	}
-	var lines strings.Builder
+	var first string
+	var others strings.Builder
 	for name, value := range h.edits {
+		if first == "" {
+			first = name
+			continue
+		}
 		for _, part := range [...]string{name, "\t", h.fields[name], "\t", value, "\n"} {
-			lines.WriteString(part)
+			others.WriteString(part)
 		}
 	}
-	edits := h.edits
-	args := []any{h.stateRead, stateText, h.life.Milliseconds(), lines.String(), formatSums(h.moves)}
+	// Adding up is slow in Lua, so the script does it only if another swap has moved the sums since they were read.
+	edits, sums := h.edits, model.Sums{}
+	sums.AddAll(h.sums, 1)
+	sums.AddAll(h.moves, 1)
+	args := []any{
+		h.stateRead, stateText, h.life.Milliseconds(), h.sumsRead, formatSums(sums), formatSums(h.moves),
+		first, h.fields[first], edits[first], others.String(),
+	}
 	h.current, h.edits, h.moves = false, nil, nil
 	s.eval(swapScript, []string{h.key}, args, func(cmd *redis.Cmd) error {
 		for name, value := range edits {

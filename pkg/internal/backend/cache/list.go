@@ -46,7 +46,7 @@ type List struct {
 	entries
 	Key model.ListKey
 
-	// summary is summaryText decoded, which every look-up needs.
+	// summary is summaryText parsed, which every look-up needs.
 	summary     Summary
 	summaryText string
 }
@@ -82,12 +82,12 @@ func (s *Session) RereadList(list *List) { s.read(&list.hash) }
 // Summary is the zero Summary for a list that is not cached.
 func (l *List) Summary() Summary {
 	if text := l.get(summaryField); text != l.summaryText {
-		l.summary, l.summaryText = decode[Summary](text), text
+		l.summary, l.summaryText = parseSummary(text), text
 	}
 	return l.summary
 }
 
-func (l *List) putSummary(s Summary) { l.set(summaryField, encode(s), nil, nil) }
+func (l *List) putSummary(s Summary) { l.set(summaryField, formatSummary(s), nil, nil) }
 
 // Usable reports whether the list may be relied on.
 func (l *List) Usable(now time.Time) bool {

@@ -9,14 +9,19 @@ import (
 	"github.com/likes/likes/pkg/like"
 )
 
-// Every request reads states, sums and entries, so those have a plain text of their own. Other fields are JSON.
+// Every request reads states, sums, summaries and entries, so those have a plain text of their own. Other fields are JSON.
 
 func formatState(s state) string {
 	if s.token == "" {
 		return ""
 	}
 	text := []byte(s.token)
-	for _, n := range []int64{s.until, s.lease, s.forgotten} {
+	times := []int64{s.until, s.lease, s.forgotten}
+	// Zeros at the end are left out, which keeps the hash of an id that nobody has liked within 32 bytes.
+	for len(times) > 0 && times[len(times)-1] == 0 {
+		times = times[:len(times)-1]
+	}
+	for _, n := range times {
 		text = strconv.AppendInt(append(text, ' '), n, 36)
 	}
 	return string(text)
@@ -50,6 +55,45 @@ func parseSums(text string) model.Sums {
 		sums[name], _ = strconv.ParseInt(digits, 10, 64)
 	}
 	return sums
+}
+
+// parts lists a summary's flags and numbers, in the order of its text.
+func (s *Summary) parts() ([3]*bool, [7]*int64) {
+	return [...]*bool{&s.Complete, &s.Blocked, &s.WasBlocked},
+		[...]*int64{&s.Total, &s.Rev, &s.LastUnlike, &s.Filter, &s.OldestSinceFilter, &s.UserRev, &s.Floor}
+}
+
+func formatSummary(s Summary) string {
+	var text []byte
+	flags, numbers := s.parts()
+	for _, set := range flags {
+		if *set {
+			text = append(text, '1')
+		}
+		text = append(text, ',')
+	}
+	for _, n := range numbers {
+		text = append(strconv.AppendInt(text, *n, 36), ',')
+	}
+	return string(text)
+}
+
+// parseSummary takes a missing or damaged field for the zero Summary.
+func parseSummary(text string) (s Summary) {
+	flags, numbers := s.parts()
+	if strings.Count(text, ",") != len(flags)+len(numbers) {
+		return s
+	}
+	var part string
+	for _, set := range flags {
+		part, text, _ = strings.Cut(text, ",")
+		*set = part != ""
+	}
+	for _, n := range numbers {
+		part, text, _ = strings.Cut(text, ",")
+		*n, _ = strconv.ParseInt(part, 36, 64)
+	}
+	return s
 }
 
 // String writes an entry's parts with commas between them, which no reaction's name holds.

@@ -28,7 +28,7 @@ func (c *Cache) Trials(ctx context.Context) []model.Trial {
 		args   []any
 		reply  string
 	}{
-		{"swap", swapScript, []string{prefix + "hash"}, []any{"", "new", lifeMillis, "field\t\tvalue\n", "like 1 "}, "like 1 "},
+		{"swap", swapScript, []string{prefix + "hash"}, []any{"", "new", lifeMillis, "outdated 1 ", "", "like 1 ", "first", "", "value", "other\t\tvalue\n"}, "like 1 "},
 		{"filter_probe", filterProbeScript, []string{filter}, []any{"h", 1, 0, 1}, "[1]"},
 		{"visitor_place", visitorPlaceScript, []string{prefix + "visitors"}, []any{c.now() / 1000, lifeMillis, 1, "visitor"}, "0"},
 		{"ranking_put", rankingPutScript, []string{order, facts}, []any{lifeMillis, 10, "item", 1, -3, "1 2"}, "1"},
