@@ -5,10 +5,12 @@ cd "$(dirname "$0")/.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 survivors=0
-hazards=$(grep -ho '^func Test[A-Za-z]*' pkg/internal/test/e2e/{hazards,slow}_test.go | cut -c6- | paste -sd '|')
+hazards=$(grep -ho '^func Test[A-Za-z]*' pkg/internal/test/e2e/{hazards,slow,small,without_redis}_test.go | cut -c6- | paste -sd '|')
 
-# mutant NAME FILE SED-SCRIPT
+# mutant SIZE NAME FILE SED-SCRIPT
 mutant() {
+  local -x LIKES_TEST_SIZE=$1
+  shift
   local file=$PWD/pkg/internal/$2
   sed "$3" "$file" >"$work/mutant"
   if cmp -s "$file" "$work/mutant"; then
@@ -30,14 +32,22 @@ mutant() {
   fi
 }
 
-mutant "the transaction's condition" backend/store/commit.go 's/^func unchangedSince.*/& if rev >= 0 { return nil, nil }/'
-mutant "the tombstone" backend/store/commit.go 's/if e.Row.Gone() {/if !e.Row.Liked() {/'
-mutant "the queuing of no-change requests" core/writer/writer.go \
-  's/^\tif err := w.Live.Send(ctx, messageFor/\tif prior.Entry.Known \&\& prior.Entry.Shown().Newest() == r.Reaction {} else &/'
-mutant "the swap's comparison" backend/cache/lua/swap.lua 's/asRead and value == read/asRead/'
-mutant "the list's fill token" backend/cache/list_fill.go 's/if list.token != token ||/if list.start(); token == "" ||/'
-mutant "the item's fill token" backend/cache/item_fill.go 's/if item.token != token {/if item.start(); token == "" {/'
-mutant "the settled entry" backend/cache/item.go 's/^\t\ti.put(owner, i.entry(owner).settled(e, now))/\t\tif i.entry(owner).Known { & }/'
-mutant "the fill's finishing of settles" backend/cache/item_fill.go 's/s.FinishSettles(ctx, commits...)/s.FinishSettles(ctx, commits[:0]...)/'
-mutant "the order of settles" backend/cache/settle.go 's/s.FinishSettles(ctx, in.After...)/s.FinishSettles(ctx)/'
+mutant full "the transaction's condition" backend/store/commit.go 's/^func unchangedSince.*/& if rev >= 0 { return nil, nil }/'
+mutant full "the tombstone" backend/store/commit.go 's/if e.Row.Gone() {/if !e.Row.Liked() {/'
+mutant full "the queuing of no-change requests" core/cached/write.go \
+  's/^\tif err := l.Live.Send(ctx, message)/\tif seen.Known \&\& seen.Shown().Newest() == w.Holding.Whole.Reaction \&\& !w.Toggles() {} else &/'
+mutant full "the swap's comparison" backend/cache/lua/swap.lua 's/asRead and value == read/asRead/; s/ and heldFirst == firstRead//'
+mutant full "the list's fill token" backend/cache/list_fill.go 's/if list.token != token ||/if list.start(); token == "" ||/'
+mutant full "the item's fill token" backend/cache/item_fill.go 's/if item.token != token {/if item.start(); token == "" {/'
+mutant full "the settled entry" backend/cache/item.go 's/^\t\ti.put(owner, i.entry(owner).settled(e, now))/\t\tif i.entry(owner).Known { & }/'
+mutant full "the fill's finishing of settles" backend/cache/item_fill.go 's/s.FinishSettles(ctx, commits...)/s.FinishSettles(ctx, commits[:0]...)/'
+mutant full "the order of settles" backend/cache/settle.go 's/s.FinishSettles(ctx, in.After...)/s.FinishSettles(ctx)/'
+mutant full "the time of dropped entries" backend/cache/show.go 's/return since <= forgotten/return since < 0/'
+mutant full "the list that a live change's settle makes" backend/cache/settle.go 's/if news\[n\].Live {/if false {/'
+mutant full "the tombstone's shard" core/ledger/edge.go 's/if e.Liked() || !e.Gone() && e.Shard < width {/if e.Liked() {/'
+mutant full "the limits while Redis is down" core/cached/write.go 's/return l.Direct.Queue(ctx, w)/w.Limits = writer.Limits{}; &/'
+mutant small "the queuing of a contended write" core/writer/direct.go 's/^\tcase store.Contended(err):/& if err != nil { return Result{Change: message.Changes[0]}, nil }/'
+mutant small "the queuing of a write that the store fails" core/writer/direct.go 's/return d.send(ctx, message)/return Result{Change: message.Changes[0]}, nil/'
+mutant small "the limit on a queued write" core/writer/direct.go 's/err = d.Limits.TakeFromUser(ctx, rows, .*/_ = rows/'
+mutant small "the refusal of an unchecked visitor" core/writer/direct.go 's/if model.IsVisitor(w.User) {/if false {/'
 exit $survivors

@@ -59,6 +59,37 @@ func TestWarmCalls(t *testing.T) {
 	assert.Equal(t, map[string]int{tap.Redis: 1}, s.Calls(func() { s.likes("A") }))
 }
 
+func TestLikeOfAWarmItemTakesTwoRoundTripsWhoeverMakesIt(t *testing.T) {
+	t.Parallel()
+	s := startFull(t, defaultLimits)
+	s.Clock.Stop()
+	s.load(client.Row{Type: "post", User: "returning", Item: "Y"})
+	s.Clock.Advance(2 * time.Hour)
+	s.Flush()
+	s.warm("cached", x)
+	for user, reads := range map[string]int{"cached": 0, "new": 1, "returning": 1} {
+		calls, scripts := map[string]int{tap.DynamoDB: 0}, 0
+		s.Intercept(func(_ context.Context, call tap.Call) (any, error) {
+			calls[call.Service]++
+			cmds, _ := call.Input.([]redis.Cmder)
+			for _, cmd := range cmds {
+				if strings.HasPrefix(cmd.Name(), "eval") {
+					scripts++
+				}
+			}
+			return call.Do()
+		})
+		assert.NotNil(t, must(s.User(user).Like(ctx, x)).Count, user)
+		s.Intercept(nil)
+		assert.Equal(t, map[string]int{tap.Redis: 2, tap.SQS: 1, tap.DynamoDB: reads}, calls, user)
+		assert.Equal(t, 2, scripts, "one for the list of %s, and one for the item", user)
+	}
+	s.atEveryStage(func() {
+		s.shows("new", x, true, 3)
+		assert.Equal(t, []string{"X", "Y"}, s.likes("returning"))
+	})
+}
+
 func TestItemGainsShardsAndStaysExact(t *testing.T) {
 	t.Parallel()
 	for _, code := range []string{"TransactionConflict", "ThrottlingError"} {

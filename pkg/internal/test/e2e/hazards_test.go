@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -60,6 +61,20 @@ func TestLikeFunctionDiesAtEachStep(t *testing.T) {
 		s.Deliver(queued...)
 		s.shows("A", x, len(queued) == 1, int64(len(queued)))
 	}
+}
+
+func TestSmallStackQueuesAWriteWhoseTransactionFails(t *testing.T) {
+	t.Parallel()
+	s := startSmall(t)
+	s.Intercept(func(_ context.Context, call tap.Call) (any, error) {
+		if call.Operation == "TransactWriteItems" {
+			return nil, errDown
+		}
+		return call.Do()
+	})
+	assert.Nil(t, s.like("A", x).Count)
+	s.Intercept(nil)
+	s.onceStored(func() { s.shows("A", x, true, 1) })
 }
 
 func TestEveryScriptAndSendRunsTwice(t *testing.T) {
@@ -122,20 +137,72 @@ func TestSettleOvertakesItsWrite(t *testing.T) {
 	s.shows("A", x, true, 1)
 }
 
+// While A's request stalls after its send, her like is stored, and the likes of others push her entry out of the item.
 func TestWriteThatOutlivesItsSettledEntryAddsNothing(t *testing.T) {
 	t.Parallel()
 	s := startFull(t, bounded(func(b *cache.Bounds) { b.MaxSettled = 1 }))
+	s.Clock.Stop()
 	s.warm("A", x)
+	hasEntry := func() bool {
+		return s.Node.HExists(ctx, s.Service.Cache.ItemKey(model.Ref(x)), "e:"+string(model.KeyOf("A"))).Val()
+	}
 	s.around(operation("SendMessage"), func() {
 		s.Drain()
-		for _, ref := range []client.Ref{x, y, z} {
-			s.Clock.Advance(time.Second)
-			s.unlike("A", ref)
-			s.Drain()
-		}
+		assert.True(t, hasEntry())
+		s.Clock.Advance(time.Second)
+		s.like("B", x)
+		s.Drain()
+		assert.False(t, hasEntry())
 	})
 	s.like("A", x)
-	s.shows("A", x, false, 0)
+	s.atEveryStage(func() { s.shows("A", x, true, 2) })
+}
+
+// A has no cached list while her like, and a later unlike, are stored. Only a list that the settle makes can tell her stalled request.
+func TestSettleOvertakesTheWriteOfAUserWhoIsNotCached(t *testing.T) {
+	t.Parallel()
+	s := startFull(t)
+	s.Clock.Stop()
+	s.warm("B", x)
+	s.around(operation("SendMessage"), func() {
+		s.Drain()
+		s.Clock.Advance(time.Second)
+		s.load(client.Row{Type: "post", Item: "X", User: "A", Unlike: true, At: s.Clock.Now()})
+	})
+	s.like("A", x)
+	s.atEveryStage(func() { s.shows("A", x, false, 0) })
+}
+
+// The settle of an unlike is lost. Its second delivery must settle the shard that had the like, whichever one the consumer now prefers.
+func TestRepeatedUnlikeSettlesTheShardThatHadTheLike(t *testing.T) {
+	t.Parallel()
+	s := startFull(t)
+	s.Clock.Stop()
+	s.like("stays", x)
+	s.Drain()
+	require.NoError(t, s.Service.Store.Widen(ctx, model.Ref(x), model.MaxShards))
+	// A consumer that loses a transaction picks a shard at random, so a round proves nothing one time in 16.
+	for round := range 6 {
+		user := fmt.Sprint(round)
+		s.like(user, x)
+		s.Drain()
+		s.unlike(user, x)
+		unlike := s.queued()
+		s.down(tap.Redis)
+		s.Deliver(unlike...)
+
+		var lost atomic.Bool
+		s.Intercept(func(_ context.Context, call tap.Call) (any, error) {
+			if call.Operation == "TransactWriteItems" && !lost.Swap(true) {
+				return nil, cancelledBy("TransactionConflict", 0)
+			}
+			return call.Do()
+		})
+		s.like("other"+user, y)
+		s.Drain()
+		s.Deliver(unlike...)
+		s.shows(user, x, false, 1)
+	}
 }
 
 func TestSettlesArriveInTheWrongOrder(t *testing.T) {
