@@ -43,8 +43,8 @@ type workload struct {
 // Local measures the service beside its baselines, on stores at the given addresses.
 func Local(ctx context.Context, at local.Endpoints, o Options) error {
 	return (&bench{o, ctx, at}).runAll([]workload{
-		{"likes", (*bench).likes}, {"feeds", (*bench).feeds}, {"kinds", (*bench).kinds}, {"hot", (*bench).hot}, {"viral", (*bench).viral},
-		{"real", (*bench).real}, {"bill", (*bench).wholeBill}, {"heavy", (*bench).heavy}, {"rankings", (*bench).rankings},
+		{"likes", (*bench).likes}, {"uncached", (*bench).uncached}, {"feeds", (*bench).feeds}, {"kinds", (*bench).kinds}, {"hot", (*bench).hot},
+		{"viral", (*bench).viral}, {"real", (*bench).real}, {"bill", (*bench).wholeBill}, {"heavy", (*bench).heavy}, {"rankings", (*bench).rankings},
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/test/testkit"
 	"github.com/likes/likes/pkg/internal/tool/sample"
 )
@@ -62,7 +63,31 @@ func TestMeasuredMissesAndLikesHaveThePublishedUnits(t *testing.T) {
 	assert.InDelta(t, 1, m.itemMiss.readUnits, 0.15, "a head")
 	assert.InDelta(t, 3, m.listMiss.readUnits, 0.2, "the user's row twice, and their likes")
 	assert.Greater(t, m.lineBytes, 200.0)
-	assert.InDelta(t, 8, testkit.Must(b.measureLike(1)).writeUnits, 0.01, "three rows in a transaction, and two indexes")
+	assert.InDelta(t, 9, testkit.Must(b.measureLike(1)).writeUnits, 0.01, "three rows in a transaction, and three indexes")
+}
+
+func TestSmallStackHasThePublishedUnits(t *testing.T) {
+	b := &bench{brief(&strings.Builder{}), t.Context(), testkit.Endpoints(t)}
+	b.Events = b.Events[:30]
+	m := testkit.Must(b.measureSmall())
+	assert.InDelta(t, 10, m.like.writeUnits-m.like.rankingUnits, 0.01, "three rows in a transaction, three indexes, and the address's limit")
+	assert.InDelta(t, 11, m.visitorsLike.writeUnits-m.visitorsLike.rankingUnits, 0.01, "and the visitor's place")
+	assert.InDelta(t, 52, m.feed.readUnits, 0.01, "50 heads, the user's row and their likes")
+	assert.Zero(t, m.like.sqsCalls+m.like.ecpu)
+	assert.Positive(t, m.upkeep.sample.writeUnits, "its checkpoint")
+	assert.Less(t, Footprints[config.Small].idleMonth(m.upkeep).total(), 1.0)
+}
+
+func TestIdleMonthAndBreakEvenOfKnownPrices(t *testing.T) {
+	f := Footprint{Caches: 1, EndpointZones: 2, Dashboards: 1, CustomMetrics: 2, AlarmMetrics: 3, Pollers: 5, SamplesPerDay: 999, ReconcileMegabytes: 1024}
+	run := usage{writeUnits: 8}
+	// There are 30,000 runs, and a million cost 0.20 + 1.33 + 5.00 of units + 5.00 of traces.
+	assert.InDelta(t, 6+14+3+0.60+0.30+0.26+0.346, f.idleMonth(upkeep{sample: run, pass: run}).total(), 0.002)
+
+	flat := func(idle, feeds float64) tariff {
+		return tariff{idle: idleMonth{cache: idle}, bills: func(float64) (bill, bill) { return bill{}, bill{dynamo: feeds} }}
+	}
+	assert.Equal(t, 260_000.0, breakEven(flat(1, 6), flat(26.5, 1)), "20 feeds a like save $100 for a million likes")
 }
 
 func TestMissShareAgreesWithASimulatedCache(t *testing.T) {

@@ -1,12 +1,9 @@
 package bench
 
 import (
-	"fmt"
 	"math"
-	"strings"
 
 	"github.com/likes/likes/pkg/client"
-	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/telemetry"
 )
 
@@ -16,14 +13,13 @@ const (
 	secondsPerMonth = 30 * 24 * 3600
 	// A like's time includes its share of the consumer's.
 	likeSeconds, feedSeconds = 0.030, 0.010
-	functionGigabytes        = 0.25
+	// A small stack waits for DynamoDB: three calls in a row for a like, of which one is a transaction, and three for a feed.
+	smallLikeSeconds, smallFeedSeconds = 0.050, 0.030
+	functionGigabytes                  = 0.25
 	// busyShare is how much of its time an instance spends on requests.
 	busyShare      = 0.25
 	accessLogBytes = 270
 )
-
-// millionsOfLikes are the monthly traffics that are billed. The targets are for the last.
-var millionsOfLikes = []float64{0.1, 1, 100}
 
 // popularity is each item's share of the real events, and each user's.
 type popularity struct{ items, users map[string]float64 }
@@ -88,45 +84,4 @@ func (m measures) bills(likesPerSecond float64, like usage, p popularity, cacheL
 	listMisses := missShare(p.users, likesPerSecond+feedsPerSecond, cacheLife)
 	return m.bill(stream{like, likesPerSecond, likeSeconds, 1, m.likeReplyBytes}, itemMisses, listMisses),
 		m.bill(stream{m.feed, feedsPerSecond, feedSeconds, feedItems, m.feedReplyBytes}, itemMisses, listMisses)
-}
-
-// wholeBill prices what the service is seen to use, at each traffic.
-func (b *bench) wholeBill() error {
-	m, err := b.measure()
-	if err != nil {
-		return err
-	}
-	c, p := config.Defaults(), popularityOf(b.Events)
-	b.printf("\nThe whole bill in dollars per million, with %d feeds of %d for each like, on %d items and %d users", feedsPerLike, feedItems, len(p.items), len(p.users))
-	b.printf("  %-26s %8s %6s %5s %8s %5s %6s %5s %6s | %7s %10s %8s", "", "requests", "Lambda", "SQS", "DynamoDB", "Redis", "misses", "logs", "total", "tracing", "access log", "data out")
-	var like usage
-	var likes, feeds bill
-	var months []string
-	for _, millions := range millionsOfLikes {
-		perSecond := millions * 1e6 / secondsPerMonth
-		batch := int(math.Ceil(perSecond * c.BatchWindow().Seconds()))
-		if like, err = b.measureLike(batch); err != nil {
-			return err
-		}
-		likes, feeds = m.bills(perSecond, like, p, c.CacheMaxAge().Seconds())
-		b.billRow(fmt.Sprintf("likes, %g M, batches of %d", millions, batch), likes)
-		b.billRow("  their feeds", feeds)
-		month := idlePrice + endpointPrice + monitoringPrice + millions*(likes.total()+feedsPerLike*feeds.total())
-		months = append(months, fmt.Sprintf("$%.0f at %g M likes", month, millions))
-	}
-	b.printf("  A month: %s. Of that, $%d is idle ($%d with SqsRoute=ipv6) and $%d monitoring.", strings.Join(months, ", "), idlePrice+endpointPrice, idlePrice, monitoringPrice)
-	b.atMost("dollars per million likes, at the most traffic", likes.total(), 7)
-	b.atMost("dollars per million feeds, at the most traffic", feeds.total(), 1.55)
-	b.atMost("bytes of log a like, at the most traffic", likes.logs/logBytePrice, 150)
-	b.atMost("bytes of log a feed, at the most traffic", feeds.logs/logBytePrice, 150)
-	for _, life := range []float64{10, 600} {
-		_, feeds = m.bills(1e6/secondsPerMonth, like, p, life)
-		b.printf("  With CacheMaxAgeSeconds=%g, a million feeds cost $%.2f at 1 M likes.", life, feeds.total())
-	}
-	return nil
-}
-
-func (b *bench) billRow(name string, l bill) {
-	b.printf("  %-26s %8.2f %6.2f %5.2f %8.2f %5.2f %6.2f %5.2f %6.2f | %7.2f %10.2f %8.2f", name,
-		l.requests, l.lambdaTime, l.sqs, l.dynamo, l.redis, l.misses, l.logs, l.total(), l.tracing, l.accessLog, l.sent)
 }

@@ -61,6 +61,9 @@ type serverTimes struct {
 }
 
 func (r *rig) serverTimes(ctx context.Context) serverTimes {
+	if r.service.Cache == nil {
+		return serverTimes{}
+	}
 	node := redis.NewClient(&redis.Options{Addr: strings.TrimPrefix(r.stack.Config.RedisURL, "redis://")})
 	defer node.Close()
 	t := serverTimes{calls: map[string]float64{}, micros: map[string]float64{}}

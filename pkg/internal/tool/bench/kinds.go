@@ -45,9 +45,13 @@ func (a *audience) likeWithEachEmoji(i int) vegeta.Target {
 
 func (a *audience) likeAsVisitor(i int) vegeta.Target {
 	user, item := spreadOut(i)
-	like := a.like(user, item)
-	like.Header = http.Header{"Authorization": {fmt.Sprintf("Visitor %s-made-up-in-a-browser", user)}}
-	return like
+	return asVisitor(user, a.like(user, item))
+}
+
+// asVisitor has a request come from a visitor, whose secret is made of a user's name.
+func asVisitor(user string, request vegeta.Target) vegeta.Target {
+	request.Header = http.Header{"Authorization": {fmt.Sprintf("Visitor %s-made-up-in-a-browser", user)}}
+	return request
 }
 
 func (b *bench) kind(name string, configure func(*config.Config) error, like func(*audience, int) vegeta.Target) error {
@@ -67,7 +71,16 @@ func (b *bench) kind(name string, configure func(*config.Config) error, like fun
 	if err := b.warmUp(r); err != nil {
 		return err
 	}
-	// A visitor's list is warm only from their first like.
+	// Only a read fills a list, and a page reads before its visitor likes.
+	visits := counting(func(i int) vegeta.Target {
+		return asVisitor(userName(i), r.feed(userName(i), r.feedBody([]string{itemName(i)})))
+	})
+	if r.stack.Config.ByType()[r.kind].Visitors() {
+		if _, err := b.offer("warming", r.system, load{requests: warmUsers, next: visits}); err != nil {
+			return err
+		}
+	}
+	// After a first round every user has a like, as most have.
 	if _, err := round(); err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 type measures struct {
 	// feed is a warm one. A miss is what one item, or one user's list, adds when Redis has none of it.
 	feed, itemMiss, listMiss usage
+	upkeep                   upkeep
 	// lineBytes is the log line of a request that has one to itself.
 	lineBytes                      float64
 	likeReplyBytes, feedReplyBytes float64
@@ -51,6 +52,9 @@ func (b *bench) measure() (m measures, err error) {
 	m.itemMiss = passes[0].less(passes[1]).per(len(items))
 	m.listMiss = passes[2].less(passes[3]).per(len(users))
 	m.feed = passes[3].per(len(users))
+	if m.upkeep, err = b.measureUpkeep(r, len(events)); err != nil {
+		return m, err
+	}
 	return m, b.measureBytes(r, &m, users[0], items)
 }
 
@@ -80,7 +84,7 @@ func jsonBytes(answer any) float64 {
 	return float64(len(body))
 }
 
-// measureLike is what a warm like of the real data uses, from its request until it is settled in a batch of the given size.
+// measureLike is what a warm like of the real data uses, on an item with an author, from its request until it is settled in a batch of the given size.
 func (b *bench) measureLike(batch int) (usage, error) {
 	r, err := b.newRig(withoutMisses)
 	if err != nil {
@@ -89,6 +93,9 @@ func (b *bench) measureLike(batch int) (usage, error) {
 	defer r.close()
 	events := b.Events[:min(len(b.Events), max(40*batch, 200))]
 	items, users := idsOf(events)
+	if err := b.nameAuthors(r, items); err != nil {
+		return usage{}, err
+	}
 	if err := b.send(r, slices.Concat(r.itemFeeds(users[0], items), r.userFeeds(users, items))); err != nil {
 		return usage{}, err
 	}

@@ -60,7 +60,7 @@ func (p *partitions) admit(writes []types.TransactWriteItem) error {
 	now := time.Now()
 	for i, write := range writes {
 		code := "TransactionConflict"
-		if slices.ContainsFunc(chargesOf(write), func(c charge) bool { return p.paidUntil[c.partition].Sub(now) > time.Second }) {
+		if slices.ContainsFunc(chargesOf(rowOf(write), transactional), func(c charge) bool { return p.paidUntil[c.partition].Sub(now) > time.Second }) {
 			code = "ThrottlingError"
 		} else if !p.inFlight[keyOf(write)] {
 			continue
@@ -71,7 +71,7 @@ func (p *partitions) admit(writes []types.TransactWriteItem) error {
 	}
 	for _, write := range writes {
 		p.inFlight[keyOf(write)] = true
-		for _, c := range chargesOf(write) {
+		for _, c := range chargesOf(rowOf(write), transactional) {
 			owed := max(p.paidUntil[c.partition].Sub(now), 0)
 			p.paidUntil[c.partition] = now.Add(owed + time.Duration(c.units/p.unitsPerSecond*float64(time.Second)))
 		}

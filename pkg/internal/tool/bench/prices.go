@@ -14,13 +14,15 @@ const (
 	sentBytePrice  = 0.09 / 1000
 )
 
-// Dollars a month, whatever the traffic.
+// Dollars a month for each, whatever the traffic.
 const (
-	// idlePrice is the smallest cache, with polling and reconcile.
-	idlePrice     = 7
-	endpointPrice = 14
-	// monitoringPrice is the metrics and alarms, if all are in use and none is in the free tier.
-	monitoringPrice = 8
+	cachePrice        = 6.00
+	endpointZonePrice = 7.00
+	dashboardPrice    = 3.00
+	customMetricPrice = 0.30
+	alarmMetricPrice  = 0.10
+	// A poller of an empty queue asks every 20 seconds.
+	pollerPrice = secondsPerMonth / 20 * sqsPrice / 1e6
 )
 
 // triggerCalls is what receiving and deleting a message in tens adds to its send.

@@ -53,7 +53,7 @@ func (b *bench) newRig(changes ...func(*config.Config) error) (*rig, error) {
 		return nil, err
 	}
 	tokens, expires := map[string]string{}, time.Now().Add(24*time.Hour)
-	r := &rig{meter: &meter{}, audience: &audience{kind: c.Types[0], liked: map[string]map[string]bool{}, sign: func(user string) string {
+	r := &rig{meter: &meter{shards: map[string]row{}}, audience: &audience{kind: c.Types[0], liked: map[string]map[string]bool{}, sign: func(user string) string {
 		if tokens[user] == "" {
 			// Signing the admin's token has shown that the key works.
 			tokens[user], _ = signer.Sign(auth.Grant{User: user, Expires: expires})
@@ -154,6 +154,17 @@ func (b *bench) seed(r *rig, n int, edge func(i int) (user, item string)) error 
 	}
 	if _, err := r.client.Import(b.ctx, rows); err != nil {
 		return err
+	}
+	return b.drain(r, 1)
+}
+
+// nameAuthors gives each item an author, so that each of its likes also writes the authored index.
+func (b *bench) nameAuthors(r *rig, items []string) error {
+	defer r.writeInBatches()()
+	for _, item := range items {
+		if err := r.client.SetAuthor(b.ctx, r.ref(item), "author-of-"+item); err != nil {
+			return err
+		}
 	}
 	return b.drain(r, 1)
 }

@@ -76,14 +76,34 @@ func (b *bench) likes() error {
 	}
 	ours, direct, floor := results[0], results[1], results[2]
 	b.atLeast("times direct", ours.perSecond/direct.perSecond, 3)
-	b.atLeast("times floor", ours.perSecond/floor.perSecond, 0.6)
+	b.atLeast("times floor", ours.perSecond/floor.perSecond, 0.65)
 	b.atMost("round trips to Redis", ours.redisTrips, 2)
-	b.atMost("scripts", ours.scripts, 4)
+	b.atMost("scripts", ours.scripts, 3)
 	if floor.redisMicros > 0 {
-		b.atMost("Redis's CPU, times floor", ours.redisMicros/floor.redisMicros, 4)
-		b.atMost("ECPU", ours.ecpu, 45)
+		b.atMost("Redis's CPU, times floor", ours.redisMicros/floor.redisMicros, 3.3)
+		b.atMost("ECPU, times floor", ours.ecpu/floor.ecpu, 4)
 	}
 	return b.storeAndCheck(rigs[0])
+}
+
+// uncached is most likes of a viral post: the item is warm, and each user is new to the cache.
+func (b *bench) uncached() error {
+	r, err := b.newRig(withoutMisses)
+	if err != nil {
+		return err
+	}
+	defer r.close()
+	if err := b.warmUp(r); err != nil {
+		return err
+	}
+	next := counting(func(i int) vegeta.Target { return r.like(userName(warmUsers+i), itemName(i%warmItems)) })
+	results, err := b.compare("Likes of warm items by users who are not cached", contender{r, next})
+	if err != nil {
+		return err
+	}
+	b.atMost("round trips to Redis", results[0].redisTrips, 2)
+	b.atMost("scripts", results[0].scripts, 4)
+	return b.storeAndCheck(r)
 }
 
 func (b *bench) feeds() error {

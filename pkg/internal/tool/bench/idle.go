@@ -1,0 +1,76 @@
+package bench
+
+import (
+	"github.com/likes/likes/pkg/internal/config"
+	"github.com/likes/likes/pkg/internal/core/reconcile"
+)
+
+// Footprint is what a stack has that is billed whether or not it is used, with the default parameters.
+type Footprint struct {
+	Caches, EndpointZones, Dashboards, CustomMetrics, AlarmMetrics, Pollers int
+	// SamplesPerDay is how often reconcile runs, beside its daily pass, and ReconcileMegabytes its memory.
+	SamplesPerDay, ReconcileMegabytes int
+}
+
+// Footprints has that of each size. A test holds them to template.yaml.
+var Footprints = map[string]Footprint{
+	config.Small: {AlarmMetrics: 4, Pollers: 7, SamplesPerDay: 288, ReconcileMegabytes: 512},
+	config.Full: {
+		Caches: 1, EndpointZones: 2, Dashboards: 1, CustomMetrics: 19, AlarmMetrics: 13, Pollers: 10, SamplesPerDay: 288, ReconcileMegabytes: 512,
+	},
+}
+
+const (
+	daysPerMonth = secondsPerMonth / (24 * 3600)
+	// A run of reconcile is assumed to take runSeconds, and callSeconds more for each call that it makes.
+	runSeconds, callSeconds = 0.1, 0.02
+)
+
+// upkeep is what reconcile uses on a stack that holds some likes.
+type upkeep struct {
+	sample, pass usage
+	likes        int
+}
+
+func (b *bench) measureUpkeep(r *rig, likes int) (u upkeep, err error) {
+	u.likes = likes
+	if u.pass, err = b.metered(r, func() error {
+		_, err := r.service.Reconciler.RunToEnd(b.ctx, false)
+		return err
+	}); err != nil {
+		return u, err
+	}
+	u.sample, err = b.metered(r, func() error {
+		_, err := r.service.Reconciler.Handle(b.ctx, reconcile.Event{Mode: reconcile.Sample})
+		return err
+	})
+	return u, err
+}
+
+// runDollars is what one run of reconcile costs. Runs are so rare that each is traced.
+func (f Footprint) runDollars(u usage) float64 {
+	gigabyteSeconds := (runSeconds + callSeconds*(u.dynamoCalls+u.redisTrips)) * float64(f.ReconcileMegabytes) / 1024
+	return (lambdaPrice + gigabyteSeconds*gbSecondPrice + u.storeDollars() + u.logBytes*logBytePrice + tracePrice) / 1e6
+}
+
+// idleMonth is the dollars that a stack costs in a month without a request.
+type idleMonth struct{ cache, endpoint, monitoring, polling, reconcile float64 }
+
+func (m idleMonth) total() float64 {
+	return m.cache + m.endpoint + m.monitoring + m.polling + m.reconcile
+}
+
+func (f Footprint) idleMonth(u upkeep) idleMonth {
+	return idleMonth{
+		cache: float64(f.Caches) * cachePrice, endpoint: float64(f.EndpointZones) * endpointZonePrice, polling: float64(f.Pollers) * pollerPrice,
+		monitoring: float64(f.Dashboards)*dashboardPrice + float64(f.CustomMetrics)*customMetricPrice + float64(f.AlarmMetrics)*alarmMetricPrice,
+		reconcile:  daysPerMonth * (float64(f.SamplesPerDay)*f.runDollars(u.sample) + f.runDollars(u.pass)),
+	}
+}
+
+func (b *bench) idleRow(size string, u upkeep) {
+	f := Footprints[size]
+	m := f.idleMonth(u)
+	b.printf("  %-6s %6.2f %9.2f %11.2f %8.2f %10.2f %6.2f | %d likes; a million add %.2f for the daily pass", size,
+		m.cache, m.endpoint, m.monitoring, m.polling, m.reconcile, m.total(), u.likes, daysPerMonth*f.runDollars(u.pass)*1e6/float64(u.likes))
+}
