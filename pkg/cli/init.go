@@ -23,6 +23,7 @@ var regionName = regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+-\d+$`)
 
 type initCommand struct {
 	Region string `help:"The AWS region to deploy to, such as eu-west-1."`
+	Size   string `placeholder:"full|small" help:"The stack's size. A small one has no Redis, and costs under $1 a month while idle (default: as it is, or full)."`
 	Yes    bool   `help:"Ask nothing, and agree to every change."`
 
 	answers *bufio.Scanner
@@ -33,6 +34,9 @@ func (initCommand) Help() string {
 }
 
 func (i initCommand) Run(c *console) error {
+	if i.Size != "" && i.Size != config.Full && i.Size != config.Small {
+		return fmt.Errorf("--size is %q; it takes %s or %s", i.Size, config.Full, config.Small)
+	}
 	i.answers = bufio.NewScanner(c.in)
 	before, err := os.ReadFile(samconfig.FileName)
 	if err != nil {
@@ -104,6 +108,11 @@ func (i initCommand) setRegion(c *console, sam *samconfig.File) error {
 }
 
 func (i initCommand) setParameters(c *console, sam *samconfig.File, file config.File) error {
+	if i.Size != "" && i.mayChange(c, "Size", sam.Parameter("Size"), i.Size) {
+		if err := sam.SetParameter("Size", i.Size); err != nil {
+			return err
+		}
+	}
 	if file.NeedsRelay() && i.mayChange(c, "Relay", sam.Parameter("Relay"), "true") {
 		if err := sam.SetParameter("Relay", "true"); err != nil {
 			return err
