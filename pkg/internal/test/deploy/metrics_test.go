@@ -51,6 +51,7 @@ func eventfulDay(t *testing.T) *testkit.Stack {
 		}
 		s.Clock.Advance(time.Minute)
 	}
+	_, _ = s.Client("junk").Like(ctx, client.Ref{Type: "post", Item: "X"})
 	for _, operation := range []string{"pipeline", "SendMessage"} {
 		failOnce(operation, errors.New("down"))
 		_, _ = s.Admin.Like(ctx, client.Ref{Type: "post", Item: "X"})

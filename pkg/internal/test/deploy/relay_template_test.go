@@ -16,8 +16,9 @@ import (
 
 func TestRelayIsOptionalOutsideTheVPCAndRunsAsItDoesLocally(t *testing.T) {
 	assert.Equal(t, "false", at(template, "Parameters.Relay.Default"))
-	for name, resource := range template["Resources"].(tree) {
-		assert.Equal(t, strings.HasPrefix(name, "Relay") || name == "IssuerKeysAlarm", at(resource, "Condition") == "HasRelay", name)
+	without := deployed().Resources
+	for name := range deployed("Relay=true").Resources {
+		assert.Equal(t, strings.HasPrefix(name, "Relay") || name == "IssuerKeysAlarm", without[name] == nil, name)
 	}
 	assert.Equal(t, []any{"VpcConfig"}, at(template, "Resources.RelayFunction.IgnoreGlobals"))
 	assert.Equal(t, "Allow", properties("RelayFunction")["RecursiveLoop"], "a day of tries is a chain of invocations")

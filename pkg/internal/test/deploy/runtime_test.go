@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"net/url"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -21,15 +22,28 @@ import (
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/api/auth"
 	"github.com/likes/likes/pkg/internal/backend/queue"
+	"github.com/likes/likes/pkg/internal/config"
+	"github.com/likes/likes/pkg/internal/service"
 	"github.com/likes/likes/pkg/internal/test/testkit"
 	"github.com/likes/likes/pkg/internal/tool/local"
 	"github.com/likes/likes/pkg/internal/tool/servers"
 )
 
 func TestFourBinariesUnderTheRuntimeEmulator(t *testing.T) {
-	s := testkit.New(t)
-	start := func(resource string) *function { return run(t, build(t, resource), s, testkit.Endpoints(t)) }
-	like, query, consumer, reconcile := start("LikeFunction"), start("QueryFunction"), start("ConsumerFunction"), start("ReconcileFunction")
+	binaries := map[string]string{}
+	for _, name := range []string{"Like", "Query", "Consumer", "Reconcile"} {
+		binaries[name] = build(t, name+"Function")
+	}
+	for _, size := range []string{config.Full, config.Small} {
+		t.Run(size, func(t *testing.T) {
+			tryBinaries(t, testkit.New(t, func(p *service.Parts) { p.Config.Size = size }), binaries)
+		})
+	}
+}
+
+func tryBinaries(t *testing.T, s *testkit.Stack, binaries map[string]string) {
+	start := func(name string) *function { return run(t, binaries[name], s, testkit.Endpoints(t)) }
+	like, query, consumer, reconcile := start("Like"), start("Query"), start("Consumer"), start("Reconcile")
 	token := s.Token("A", auth.User)
 
 	liked := like.request(token, "PUT /v1/likes/post?item=a%2Cb", "")
@@ -39,10 +53,13 @@ func TestFourBinariesUnderTheRuntimeEmulator(t *testing.T) {
 	assert.Equal(t, 401, like.request("junk", "PUT /v1/likes/post?item=a", "").StatusCode)
 
 	var consumed json.RawMessage
+	assert.Equal(t, s.Config.Size == config.Small, len(s.Rows(s.Config.EdgesTable)) == 1, "only a small stack stores a like before it answers")
+	assert.Equal(t, 200, like.request(s.Admin.Token, "PUT /v1/items/post?item=a%2Cb&author=B", "").StatusCode)
 	batch := append(s.Take(s.Config.LiveQueue), queue.Delivery{ID: "bad", Body: "?"})
 	require.NoError(t, consumer.Call(t.Context(), event("sqs.json", batch), &consumed))
 	assert.JSONEq(t, `{"batchItemFailures":[]}`, string(consumed))
 	assert.Len(t, s.Take(s.Config.LiveDeadQueue), 1)
+	assert.Equal(t, "B", must(s.Admin.Inspect(t.Context(), client.Ref{Type: "post", Item: "a,b"})).Author)
 
 	s.Flush()
 	assert.Regexp(t, `"a,b","count":1.*"c","count":0`, query.request(token, "GET /v1/counts/post?item=a%2Cb&item=c", "").Body)
@@ -57,6 +74,8 @@ func TestFourBinariesUnderTheRuntimeEmulator(t *testing.T) {
 		assert.Equal(t, schedule == "Full", report.Repaired == 1)
 	}
 	s.RequireExact()
+	logs := like.log.String() + query.log.String() + consumer.log.String() + reconcile.log.String()
+	assert.Equal(t, s.Config.Size == config.Full, strings.Contains(logs, `"_aws"`), "only a full stack has custom metrics")
 }
 
 func TestRedisAndTheConsumerAreKilledUnderLoad(t *testing.T) {

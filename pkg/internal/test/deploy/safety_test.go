@@ -51,10 +51,15 @@ func TestUpgradeKeepsEveryParameterOutputTableAndQueue(t *testing.T) {
 		for name, was := range first[section].(tree) {
 			now := at(template, section+"."+name)
 			require.NotNil(t, now, name)
-			for _, key := range []string{"Type", "AllowedValues", "AllowedPattern", "MinValue", "MaxValue", "Value", "Condition"} {
+			for _, key := range []string{"Type", "AllowedValues", "AllowedPattern", "MinValue", "MaxValue", "Value"} {
 				assert.Equal(t, at(was, key), at(now, key), "%s of %s", key, name)
 			}
 		}
+	}
+	// An upgrade leaves Size at its default, so an output may have come to depend on that, and on nothing else.
+	for name, was := range first["Outputs"].(tree) {
+		assert.Contains(t, []any{at(was, "Condition"), "IsFull"}, at(template, "Outputs."+name+".Condition"), name)
+		assert.Contains(t, deployed("ChangeFeed=true").Outputs, name)
 	}
 	for name, was := range first["Resources"].(tree) {
 		now := at(template, "Resources."+name)
