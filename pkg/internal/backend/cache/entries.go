@@ -42,24 +42,22 @@ func (h *entries) Entries() map[string]Entry {
 // Pending counts the edges with a change on its way.
 func (h *entries) Pending() int { return int(h.sums[sumPending]) }
 
-// sumsOf is what the field of an entry adds to the sums.
-func (h *entries) sumsOf(field string) model.Sums {
-	if field == "" {
-		return nil
+// addField adds n times to sums what the field of an entry counts for.
+func (h *entries) addField(sums model.Sums, field string, n int64) {
+	if field != "" {
+		h.addEntry(sums, parseEntry(field), n)
 	}
-	return h.sumsOfEntry(parseEntry(field))
 }
 
-func (h *entries) sumsOfEntry(e Entry) model.Sums {
+func (h *entries) addEntry(sums model.Sums, e Entry, n int64) {
 	if !e.IsPending() {
-		return model.Sums{sumSettled: 1}
+		sums.Add(sumSettled, n)
+		return
 	}
-	sums := model.Sums{sumPending: 1}
-	if h.inSums(e) {
-		addHolding(sums, e.Shown(), 1)
-		addHolding(sums, e.Stored, -1)
+	if sums.Add(sumPending, n); h.inSums(e) {
+		addHolding(sums, e.Shown(), n)
+		addHolding(sums, e.Stored, -n)
 	}
-	return sums
 }
 
 func addHolding(sums model.Sums, h like.Holding, n int64) {
@@ -73,11 +71,15 @@ func addHolding(sums model.Sums, h like.Holding, n int64) {
 }
 
 func (h *entries) put(id string, e Entry) {
-	h.set(entryPrefix+id, e.String(), h.sumsOf(h.get(entryPrefix+id)), h.sumsOfEntry(e))
+	name := entryPrefix + id
+	h.addField(h.moves, h.get(name), -1)
+	h.addEntry(h.moves, e, 1)
+	h.set(name, e.String(), nil, nil)
 }
 
 func (h *entries) drop(id string) {
-	h.set(entryPrefix+id, "", h.sumsOf(h.get(entryPrefix+id)), nil)
+	h.addField(h.moves, h.get(entryPrefix+id), -1)
+	h.set(entryPrefix+id, "", nil, nil)
 }
 
 // entrySums adds up the entries of a hash that was read whole, as they were read.
@@ -85,7 +87,7 @@ func (h *entries) entrySums() model.Sums {
 	sums := model.Sums{}
 	for name, field := range h.fields {
 		if strings.HasPrefix(name, entryPrefix) {
-			sums.AddAll(h.sumsOf(field), 1)
+			h.addField(sums, field, 1)
 		}
 	}
 	return sums

@@ -169,6 +169,21 @@ func (s *Session) swap(h *hash) {
 	if stateText == h.stateRead && len(h.edits) == 0 && len(h.moves) == 0 {
 		return
 	}
+	args, edits := h.swapArguments(stateText), h.edits
+	h.current, h.edits, h.moves = false, nil, nil
+	s.eval(swapScript, []string{h.key}, args, func(cmd *redis.Cmd) error {
+		for name, value := range edits {
+			h.fields = with(h.fields, name, value)
+		}
+		sums, err := cmd.Text()
+		h.take(stateText, sums, h.fields)
+		return err
+	})
+	s.onFailure(&h.err)
+}
+
+// swapArguments spells the edits as swap.lua takes them.
+func (h *hash) swapArguments(stateText string) []any {
 	var first string
 	var others strings.Builder
 	for name, value := range h.edits {
@@ -181,23 +196,13 @@ func (s *Session) swap(h *hash) {
 		}
 	}
 	// Adding up is slow in Lua, so the script does it only if another swap has moved the sums since they were read.
-	edits, sums := h.edits, model.Sums{}
+	sums := model.Sums{}
 	sums.AddAll(h.sums, 1)
 	sums.AddAll(h.moves, 1)
-	args := []any{
+	return []any{
 		h.stateRead, stateText, h.life.Milliseconds(), h.sumsRead, formatSums(sums), formatSums(h.moves),
-		first, h.fields[first], edits[first], others.String(),
+		first, h.fields[first], h.edits[first], others.String(),
 	}
-	h.current, h.edits, h.moves = false, nil, nil
-	s.eval(swapScript, []string{h.key}, args, func(cmd *redis.Cmd) error {
-		for name, value := range edits {
-			h.fields = with(h.fields, name, value)
-		}
-		sums, err := cmd.Text()
-		h.take(stateText, sums, h.fields)
-		return err
-	})
-	s.onFailure(&h.err)
 }
 
 // edit is a change to one hash. decide looks at the copy and edits it; it runs again after each swap that loses.

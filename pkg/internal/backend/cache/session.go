@@ -38,8 +38,11 @@ type call struct {
 	failed *error
 }
 
+// likeCommands is the most commands in a like's first round trip.
+const likeCommands = 10
+
 // Session starts a session.
-func (c *Cache) Session() *Session { return &Session{Cache: c} }
+func (c *Cache) Session() *Session { return &Session{Cache: c, queued: make([]call, 0, likeCommands)} }
 
 // Down reports whether Redis has failed to answer.
 func (s *Session) Down() bool { return s.down != nil }

@@ -15,7 +15,7 @@ func formatState(s state) string {
 	if s.token == "" {
 		return ""
 	}
-	text := []byte(s.token)
+	text := append(make([]byte, 0, 64), s.token...)
 	times := []int64{s.until, s.lease, s.forgotten}
 	// Zeros at the end are left out, which keeps the hash of an id that nobody has liked within 32 bytes.
 	for len(times) > 0 && times[len(times)-1] == 0 {
@@ -39,7 +39,7 @@ func parseState(text string) (s state) {
 }
 
 func formatSums(sums model.Sums) string {
-	var text []byte
+	text := make([]byte, 0, 64)
 	for name, n := range sums {
 		text = append(strconv.AppendInt(append(append(text, name...), ' '), n, 10), ' ')
 	}
