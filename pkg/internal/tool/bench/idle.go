@@ -69,8 +69,7 @@ func (f Footprint) idleMonth(u upkeep) idleMonth {
 }
 
 func (b *bench) idleRow(size string, u upkeep) {
-	f := Footprints[size]
-	m := f.idleMonth(u)
-	b.printf("  %-6s %6.2f %9.2f %11.2f %8.2f %10.2f %6.2f | %d likes; a million add %.2f for the daily pass", size,
-		m.cache, m.endpoint, m.monitoring, m.polling, m.reconcile, m.total(), u.likes, daysPerMonth*f.runDollars(u.pass)*1e6/float64(u.likes))
+	m := Footprints[size].idleMonth(u)
+	b.printf("  %-6s %6.2f %9.2f %11.2f %8.2f %10.2f %6.2f | %d likes", size,
+		m.cache, m.endpoint, m.monitoring, m.polling, m.reconcile, m.total(), u.likes)
 }

@@ -110,4 +110,6 @@ func (b *bench) smallVerdicts(m smallMeasures) {
 	b.atMost("write units for a visitor's like", m.visitorsLike.writeUnits-m.visitorsLike.rankingUnits, 11)
 	b.atMost("read units for a signed-in feed of 50", m.feed.readUnits, 60)
 	b.printf("  The rankings add %.3g write units to a like, which the bill includes. The dearest feed took %g read units.", m.like.rankingUnits, m.dearestFeed)
+	passes := daysPerMonth * Footprints[config.Small].runDollars(m.upkeep.pass)
+	b.printf("  Reconcile's daily pass adds $%.2f a month for each million likes that are stored.", passes*1e6/float64(m.upkeep.likes))
 }
