@@ -8,7 +8,7 @@
 -- Returns 1, or 0 if it passed over the ranking.
 local order, facts = KEYS[1], KEYS[2]
 local life, optional, kept, shown, whole, out = ARGV[1], ARGV[2] == '1', tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[5]), ARGV[6]
-local held = redis.call('HMGET', facts, 'size', 'cut', 'state')
+local held = redis.call('HMGET', facts, 'size', 'cut', 'st')
 if optional and not held[3] then return 0 end
 local cut = held[2]
 -- If one key was evicted, the other must go too.
