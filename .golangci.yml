@@ -33,6 +33,11 @@ linters:
           files: ["**/internal/core/**", "!$test"]
           deny:
             - {pkg: github.com/likes/likes/pkg/internal/api, desc: imports point down only}
+        plain-core:
+          files: ["**/internal/{core,api}/**", "!**/internal/core/cached/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/likes/likes/pkg/internal/backend/cache, desc: only the layer in core/cached knows of Redis}
+            - {pkg: github.com/likes/likes/pkg/internal/core/cached, desc: the size is chosen in service}
         core-types:
           # The rows of import and export are the client's own.
           files: ["**/internal/core/**", "!**/internal/core/transfer/*.go", "!$test"]

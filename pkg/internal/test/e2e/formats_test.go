@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
 	"slices"
 	"testing"
@@ -28,7 +29,7 @@ type stored struct {
 	Export          []client.Row
 }
 
-var everyKind = withFile("types: {post: {}, message: {reactions: [a, b], several: true, visitors: true}}")
+var everyKind = withFile("types: {post: {}, message: {reactions: [a, b], several: true, visitors: true, sorts: [hot]}}")
 
 // leaveBehind stores what store does, queues what queue does, and keeps a copy of both and of an export.
 func leaveBehind(s *stack, store, queue func()) (left stored) {
@@ -100,6 +101,24 @@ func (s *stack) queueFormat2() {
 	must(s.Admin.Import(ctx, []client.Row{{Kind: client.KindTotal, Type: "message", Item: "N", Reaction: "b", Count: 5}}))
 }
 
+func (s *stack) storeFormat3() {
+	s.storeFormat2()
+	require.NoError(s.t, s.Admin.SetCreated(ctx, m, time.Unix(90_000, 0)))
+}
+
+func (s *stack) queueFormat3() {
+	s.queueFormat2()
+	require.NoError(s.t, s.Admin.SetCreated(ctx, n, time.Unix(450_000, 0)))
+}
+
+func (s *stack) holdsFormat3() {
+	s.t.Helper()
+	s.holdsFormat2()
+	s.followed()
+	hot := collect(s.Admin.AllRanks(ctx, "message", client.Order{Sort: client.ByHot}), func(r client.Rank) string { return fmt.Sprintf("%s %.0f", r.Item, r.Rank) })
+	assert.Equal(s.t, []string{"N 11", "M 3"}, hot)
+}
+
 func (s *stack) holdsFormat2() {
 	s.t.Helper()
 	s.holdsFormat1()
@@ -126,7 +145,7 @@ func (s *stack) holdsFormat1() {
 func TestEveryStoredFormatOpensWhole(t *testing.T) {
 	t.Parallel()
 	today := startQueuing(t, everyKind)
-	releases := map[string][]byte{"today": must(json.MarshalIndent(leaveBehind(today, today.storeFormat2, today.queueFormat2), "", " "))}
+	releases := map[string][]byte{"today": must(json.MarshalIndent(leaveBehind(today, today.storeFormat3, today.queueFormat3), "", " "))}
 	if *writeFormat != "" {
 		require.NoError(t, os.WriteFile("testdata/"+*writeFormat, releases["today"], 0o600))
 	}
@@ -134,8 +153,8 @@ func TestEveryStoredFormatOpensWhole(t *testing.T) {
 	for name := range holds {
 		releases[name] = must(os.ReadFile("testdata/" + name))
 	}
-	holds["today"] = (*stack).holdsFormat2
-	today.holdsFormat2()
+	holds["today"] = (*stack).holdsFormat3
+	today.holdsFormat3()
 	for name, data := range releases {
 		t.Run(name, func(t *testing.T) {
 			var left stored

@@ -342,3 +342,13 @@ func TestFirstPassGivesAnUpgradedStackItsWindowsAndAges(t *testing.T) {
 	s.followed()
 	s.requireRankings(forum, "after the first pass", "", "club0")
 }
+
+// The cursor was written by the last release, for the same three items.
+func TestRankingCursorOfTheLastReleaseGoesOn(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	s.load(totalOf("a", 3), totalOf("b", 2), totalOf("c", 1))
+	second := must(s.Admin.Ranking(ctx, "post", "", client.Page{Limit: 1, Cursor: "cEphX1FxdFhIT1hkMQ"}))
+	third := must(s.Admin.Ranking(ctx, "post", "", client.Page{Limit: 1, Cursor: second.Next}))
+	assert.Equal(t, []client.Standing{{Item: "b", Score: 2, Count: 2}, {Item: "c", Score: 1, Count: 1}}, append(second.Items, third.Items...))
+}
