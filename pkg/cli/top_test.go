@@ -4,7 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/test/testkit"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"

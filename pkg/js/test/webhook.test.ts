@@ -99,7 +99,9 @@ test("the manual's recipe notifies an author once for each kind of like, and of 
 
 test("what a stack sends is accepted, and has the fields of its type", async () => {
   const deliveries: Delivery[] = [];
-  const stack = await stackCalling(async (request) => deliveries.push(verifyWebhook(secret, await request.text(), request.headers)));
+  const stack = await stackCalling(async (request) =>
+    deliveries.push(verifyWebhook(secret, await request.text(), request.headers)),
+  );
   await stack.backend.as("ada").like({ type: "post", item: "🎉" });
 
   const any = expect.any(String);
