@@ -62,7 +62,10 @@ func itemRows(item model.Item) (rows []client.Row) {
 		rowOf(client.KindItem, head.DatedAt).ItemCreatedAt = model.Time(head.Created)
 	}
 	// Each row so far names the item too, so one of its own is needed only for an earlier time.
-	if named := model.Time(head.NamedAt); head.NamedAt != 0 && !slices.ContainsFunc(rows, func(r client.Row) bool { return r.Kind != client.KindDeletion && !r.At.After(named) }) {
+	namesAsEarly := func(r client.Row) bool {
+		return r.Kind != client.KindDeletion && (head.NamedAt == model.Undated || r.At.UnixMicro() <= head.NamedAt)
+	}
+	if head.NamedAt != 0 && !slices.ContainsFunc(rows, namesAsEarly) {
 		rowOf(client.KindItem, head.NamedAt)
 	}
 	if unlikes := item.Unlikes(); unlikes > 0 {
