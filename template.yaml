@@ -226,6 +226,10 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:UpdateItem]
               Resource: [!GetAtt CountersArn.Value]
+            # A removal's dry run looks through an item's likes.
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: [!Sub "${EdgesArn.Value}/index/likers"]
             # Only in a small stack does it store a like itself.
             - !If
               - IsSmall
@@ -250,6 +254,10 @@ Resources:
         Block: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: PUT, Path: "/v1/blocks"}}
         Unblock: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/blocks"}}
         Erase: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/users"}}
+        BlockForAuthor: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: PUT, Path: "/v1/author-blocks"}}
+        UnblockForAuthor: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/author-blocks"}}
+        Remove: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/removals"}}
+        Restore: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/removals"}}
         Import: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/import"}}
         DeadLetters: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/dead-letters"}}
         Redrive: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/redrive"}}
@@ -272,11 +280,16 @@ Resources:
                 - !Sub "${EdgesArn.Value}/index/likers"
                 - !Sub "${CountersArn.Value}/index/authored"
                 - !Sub "${CountersArn.Value}/index/children"
-            # It writes only what can be lost: work that it has saved, and the limit on reads.
+            # It writes no count. These rows can be lost: work that it has saved, and the limit on reads.
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:UpdateItem]
               Resource: [!GetAtt CountersArn.Value]
               Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["note#memo#*", "limit#*"]}}
+            # It records an export in the audit trail.
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: [!GetAtt CountersArn.Value]
+              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["audit#*"]}}
             # It orders Bloom filters, and asks for an issuer's keys.
             - Effect: Allow
               Action: [sqs:SendMessage]
@@ -302,6 +315,7 @@ Resources:
         Button: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/like-button.js"}}
         Blocks: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/blocks"}}
         Job: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/jobs/{id}"}}
+        Audit: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/audit"}}
         Export: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/export"}}
         Status: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/status"}}
         Inspect: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/inspect/{type}"}}
@@ -405,6 +419,10 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: [!GetAtt CountersArn.Value]
+            # It lifts the blocks that have run out.
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: [!GetAtt BulkQueue.Arn]
             - !If
               - HasChangeFeed
               - {Effect: Allow, Action: [sqs:SendMessage], Resource: [!GetAtt ChangeQueue.Arn]}

@@ -10,7 +10,7 @@ type Started struct {
 	Job string `json:"job"`
 }
 
-// Job is the progress of a block, an unblock, an erasure, a deletion or a claim.
+// Job is the progress of a block, an erasure, a deletion, a claim, a lock or a removal, or of its undoing.
 type Job struct {
 	ID   string `json:"id"`
 	Kind string `json:"kind"`
@@ -26,6 +26,8 @@ type Block struct {
 	User      string    `json:"user"`
 	Reason    string    `json:"reason"`
 	BlockedAt time.Time `json:"blocked_at"`
+	// Until is zero for a block that has no end.
+	Until time.Time `json:"until,omitzero"`
 }
 
 // BlocksPage is a page of blocked users, newest first.
@@ -160,7 +162,7 @@ type Inspection struct {
 	// Pending counts the users with a change on its way to the store.
 	Pending int   `json:"pending"`
 	Stored  int64 `json:"stored"`
-	// Hidden counts the likes of blocked users, which are in no other figure.
+	// Hidden counts the likes that a block or a removal keeps out, which are in no other figure.
 	Hidden int64  `json:"hidden"`
 	Shards int    `json:"shards"`
 	Author string `json:"author,omitempty"`

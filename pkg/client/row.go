@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -34,6 +35,12 @@ const (
 	KindDeletion = "deletion"
 	// KindUnblock lifts every block of the user with Key that is not later than At.
 	KindUnblock = "unblock"
+	// KindLock locks an item. With Removed, this kind and the two below are undone.
+	KindLock = "lock"
+	// KindAuthorBlock has Author block User. An export gives AuthorKey and Key in their places.
+	KindAuthorBlock = "author_block"
+	// KindRemoval is the removal that Job made. It hides the likes whose Removals name it, and any by the users in Keys.
+	KindRemoval = "removal"
 )
 
 // Row is a line of an import or an export: a like, an unlike, or one of the kinds above.
@@ -62,12 +69,20 @@ type Row struct {
 	Retired bool
 	// ItemCreatedAt is the item's date, which the sort hot goes by.
 	ItemCreatedAt time.Time
+	// Until is when a block ends.
+	Until time.Time
+	// Network is the digest of a like's network, where its type keeps one.
+	Network        string
+	AuthorKey, Job string
+	// Removals has ids of jobs, and Keys has users' keys, each with spaces between them.
+	Removals, Keys string
 }
 
 // Format is the least format that can say all that the row does.
 func (r Row) Format() int {
 	switch {
-	case r.Kind == KindUnblock, r.Kind == KindItem, !r.ItemCreatedAt.IsZero():
+	case slices.Contains([]string{KindUnblock, KindItem, KindLock, KindAuthorBlock, KindRemoval}, r.Kind),
+		!r.ItemCreatedAt.IsZero(), !r.Until.IsZero(), r.Removals != "":
 		return 3
 	case r.Removed, r.Added, r.Visitor != "", r.Parent != "", r.Kind != "" && r.Kind != KindAuthor && r.Kind != KindBlock:
 		return 2
@@ -78,24 +93,30 @@ func (r Row) Format() int {
 func (r Row) hasCount() bool { return r.Kind == KindTotal || r.Kind == KindUnlikes }
 
 type wireRow struct {
-	Format   int             `json:"v"`
-	Kind     string          `json:"kind,omitempty"`
-	Type     string          `json:"type,omitempty"`
-	Item     string          `json:"item,omitempty"`
-	User     string          `json:"user,omitempty"`
-	Reaction json.RawMessage `json:"reaction,omitempty"`
-	At       string          `json:"at,omitempty"`
-	LikedAt  string          `json:"liked_at,omitempty"`
-	Author   string          `json:"author,omitempty"`
-	Reason   string          `json:"reason,omitempty"`
-	Removed  bool            `json:"removed,omitempty"`
-	Added    bool            `json:"added,omitempty"`
-	Visitor  string          `json:"visitor,omitempty"`
-	Key      string          `json:"key,omitempty"`
-	Parent   string          `json:"parent,omitempty"`
-	Count    *int64          `json:"count,omitempty"`
-	Retired  bool            `json:"retired,omitempty"`
-	Created  string          `json:"item_created_at,omitempty"`
+	Format    int             `json:"v"`
+	Kind      string          `json:"kind,omitempty"`
+	Type      string          `json:"type,omitempty"`
+	Item      string          `json:"item,omitempty"`
+	User      string          `json:"user,omitempty"`
+	Reaction  json.RawMessage `json:"reaction,omitempty"`
+	At        string          `json:"at,omitempty"`
+	LikedAt   string          `json:"liked_at,omitempty"`
+	Author    string          `json:"author,omitempty"`
+	Reason    string          `json:"reason,omitempty"`
+	Removed   bool            `json:"removed,omitempty"`
+	Added     bool            `json:"added,omitempty"`
+	Visitor   string          `json:"visitor,omitempty"`
+	Key       string          `json:"key,omitempty"`
+	Parent    string          `json:"parent,omitempty"`
+	Count     *int64          `json:"count,omitempty"`
+	Retired   bool            `json:"retired,omitempty"`
+	Created   string          `json:"item_created_at,omitempty"`
+	Until     string          `json:"until,omitempty"`
+	Network   string          `json:"network,omitempty"`
+	AuthorKey string          `json:"author_key,omitempty"`
+	Job       string          `json:"job,omitempty"`
+	Removals  string          `json:"removals,omitempty"`
+	Keys      string          `json:"keys,omitempty"`
 }
 
 var (
@@ -114,7 +135,8 @@ func (r Row) MarshalJSON() ([]byte, error) {
 	w := wireRow{
 		Format: r.Format(), Kind: r.Kind, Type: r.Type, Item: r.Item, User: r.User, At: formatTime(r.At), LikedAt: formatTime(r.LikedAt),
 		Author: r.Author, Reason: r.Reason, Removed: r.Removed, Added: r.Added, Visitor: r.Visitor, Key: r.Key, Parent: r.Parent,
-		Retired: r.Retired, Created: formatTime(r.ItemCreatedAt),
+		Retired: r.Retired, Created: formatTime(r.ItemCreatedAt), Until: formatTime(r.Until),
+		Network: r.Network, AuthorKey: r.AuthorKey, Job: r.Job, Removals: r.Removals, Keys: r.Keys,
 	}
 	if r.hasCount() {
 		w.Count = &r.Count
@@ -153,6 +175,7 @@ func (r *Row) UnmarshalJSON(data []byte) error {
 	}
 	*r = Row{Kind: w.Kind, Type: w.Type, Item: w.Item, User: w.User, Author: w.Author, Reason: w.Reason, Retired: w.Retired}
 	r.Removed, r.Added, r.Visitor, r.Key, r.Parent = w.Removed, w.Added, w.Visitor, w.Key, w.Parent
+	r.Network, r.AuthorKey, r.Job, r.Removals, r.Keys = w.Network, w.AuthorKey, w.Job, w.Removals, w.Keys
 	if r.hasCount() && w.Count == nil {
 		return errors.New("count is missing")
 	} else if r.hasCount() {
@@ -162,7 +185,10 @@ func (r *Row) UnmarshalJSON(data []byte) error {
 	if w.Reaction != nil && json.Unmarshal(w.Reaction, &r.Reaction) != nil {
 		return errors.New("reaction must be a JSON string, or null for an unlike")
 	}
-	return errors.Join(parseTime("at", w.At, &r.At), parseTime("liked_at", w.LikedAt, &r.LikedAt), parseTime("item_created_at", w.Created, &r.ItemCreatedAt))
+	return errors.Join(
+		parseTime("at", w.At, &r.At), parseTime("liked_at", w.LikedAt, &r.LikedAt),
+		parseTime("item_created_at", w.Created, &r.ItemCreatedAt), parseTime("until", w.Until, &r.Until),
+	)
 }
 
 func formatTime(t time.Time) string {

@@ -50,6 +50,8 @@ type Count struct {
 	Held     Held   `json:"held,omitempty"`
 	// Likers is nil unless they were asked for and the caller may see them.
 	Likers []string `json:"likers,omitzero"`
+	// Locked says that likes and unlikes are refused.
+	Locked bool `json:"locked,omitempty"`
 }
 
 // Counts answers a Feed, in the order asked.
@@ -115,6 +117,9 @@ type Authorship struct {
 	Author  string    `json:"author,omitempty"`
 	Parent  string    `json:"parent,omitempty"`
 	Created time.Time `json:"created,omitzero"`
+	// Locked and Job are set if the request locked or unlocked the item.
+	Locked *bool  `json:"locked,omitempty"`
+	Job    string `json:"job,omitempty"`
 }
 
 // Config is what a stack accepts. Reactions are those of a type that names none of its own.
@@ -137,6 +142,11 @@ type TypeConfig struct {
 	Lists  string `json:"lists"`
 	// Sorts are those that the type has beside ByScore.
 	Sorts []string `json:"sorts,omitempty"`
+	// NoSelf refuses an author's like of their own item, and KnownOnly any like of an item that has not been named.
+	NoSelf    bool `json:"no_self,omitempty"`
+	KnownOnly bool `json:"known_only,omitempty"`
+	// Networks keeps a digest of each like's network.
+	Networks bool `json:"networks,omitempty"`
 }
 
 // Of returns a type's settings, also where an older stack tells only its reactions.
@@ -152,4 +162,6 @@ type Problem struct {
 	Title  string `json:"title"`
 	Status int    `json:"status"`
 	Detail string `json:"detail"`
+	// Code is set where a rule refused the request: one of the Code constants.
+	Code string `json:"code,omitempty"`
 }

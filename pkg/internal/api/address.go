@@ -12,23 +12,36 @@ import (
 // proxySecretHeader proves that a request came through the trusted proxy.
 const proxySecretHeader = "X-Likes-Proxy-Secret"
 
-// address names the client for its rate limit. One person holds a whole IPv6 /64.
 func (a *API) address(r *http.Request) string {
-	address, ok := parseAddress(r.RemoteAddr)
+	switch address := a.clientAddress(r); {
+	case !address.IsValid():
+		return "unknown"
+	case address.Is6():
+		return netip.PrefixFrom(address, 64).Masked().String()
+	default:
+		return address.String()
+	}
+}
+
+// network is the client's /24 or IPv6 /48. It is not valid if their address is not known.
+func (a *API) network(r *http.Request) netip.Prefix {
+	address, bits := a.clientAddress(r), 24
+	if address.Is6() {
+		bits = 48
+	}
+	return netip.PrefixFrom(address, bits).Masked()
+}
+
+func (a *API) clientAddress(r *http.Request) netip.Addr {
 	if a.viaProxy(r) {
 		// A proxy appends the peer that it saw; what comes before is the client's own claim.
 		hops := strings.Join(r.Header.Values(a.Config.ProxyHeader), ",")
 		if forwarded, valid := parseAddress(hops[strings.LastIndexByte(hops, ',')+1:]); valid {
-			address, ok = forwarded, true
+			return forwarded
 		}
 	}
-	switch {
-	case !ok:
-		return "unknown"
-	case address.Is6():
-		return netip.PrefixFrom(address, 64).Masked().String()
-	}
-	return address.String()
+	address, _ := parseAddress(r.RemoteAddr)
+	return address
 }
 
 func (a *API) viaProxy(r *http.Request) bool {

@@ -18,6 +18,7 @@ import (
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/clock"
 	"github.com/likes/likes/pkg/internal/config"
+	"github.com/likes/likes/pkg/internal/core/audit"
 	"github.com/likes/likes/pkg/internal/core/jobs"
 	"github.com/likes/likes/pkg/internal/core/ranking"
 	"github.com/likes/likes/pkg/internal/core/reader"
@@ -57,6 +58,7 @@ type API struct {
 	Rankings   Rankings
 	Authors    *ranking.Plain
 	Jobs       *jobs.Jobs
+	Audit      *audit.Trail
 	Transfer   *transfer.Transfer
 	Reconciler *reconcile.Reconciler
 

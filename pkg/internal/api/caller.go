@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/likes/likes/pkg/internal/api/auth"
+	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/core/reader"
 	"github.com/likes/likes/pkg/internal/model"
 )
@@ -23,11 +24,12 @@ func (a *API) admit(route Route, r *request) (err error) {
 	r.shareable = r.http.Header["Authorization"] == nil && !r.kind.Private
 	if r.visitor != "" && route.traits&visitors != 0 && r.kind.Visitors() {
 		r.user = r.visitor
-	} else if err := r.needs(route.Needs); err != nil {
+	} else if err := r.needs(route.Needs); err != nil && !r.moderates(route) {
 		return err
 	}
+	r.onlyModerates = r.moderates(route) && r.caller.Role < route.Needs
 	if name != "" {
-		if err := a.checkType(name); err != nil {
+		if err := cmp.Or(a.checkType(name), r.mayGovern(r.kind)); err != nil {
 			return err
 		}
 	}
@@ -37,7 +39,7 @@ func (a *API) admit(route Route, r *request) (err error) {
 	if err := r.parseQuery(route); err != nil {
 		return err
 	}
-	if r.query.Has("user") || r.query.Has("author") {
+	if !r.onlyModerates && (r.query.Has("user") || r.query.Has("author")) {
 		if r.caller.Role == auth.User {
 			return refuse(http.StatusForbidden, "user= and author= need the scope %s", auth.ScopeAct)
 		}
@@ -101,6 +103,18 @@ func (r *request) needs(role auth.Role) error {
 		return refuse(http.StatusForbidden, "this request needs the scope %s", auth.ScopeAdmin)
 	}
 	return refuse(http.StatusForbidden, "this request needs the scope %s", auth.ScopeAct)
+}
+
+func (r *request) moderates(route Route) bool {
+	return r.caller.Moderates && route.traits&moderated != 0
+}
+
+// mayGovern refuses a moderator a type that is private, or that the stack no longer has and so may have been.
+func (r *request) mayGovern(kind config.Type) error {
+	if r.onlyModerates && (kind.Private || kind.Name == "") {
+		return refuse(http.StatusForbidden, "a moderator may not do this on a private type")
+	}
+	return nil
 }
 
 func (r *request) needsUser() error {

@@ -13,7 +13,7 @@ func ConfigOf(c config.Config) client.Config {
 	for name, t := range c.ByType() {
 		answer.ByType[name] = client.TypeConfig{
 			Reactions: t.Reactions, Weights: t.Weights, Several: t.Several, Private: t.Private, Visitors: t.Visitors(),
-			Likers: t.Likers, Top: t.Top, Lists: t.Lists, Sorts: t.Sorts,
+			Likers: t.Likers, Top: t.Top, Lists: t.Lists, Sorts: t.Sorts, NoSelf: t.NoSelf, KnownOnly: t.KnownOnly, Networks: t.Networks,
 		}
 	}
 	return answer

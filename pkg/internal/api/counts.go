@@ -70,7 +70,7 @@ func (r *request) detailOf(kind config.Type, likers int) reader.Detail {
 	switch {
 	case !r.seesCounts(kind):
 		return reader.Nothing
-	case likers > 0 && r.mayRead(kind, kind.Likers) == nil:
+	case likers > 0 && r.mayReadPeople(kind, kind.Likers) == nil:
 		return reader.WithLikers
 	}
 	return reader.WithCount
@@ -87,7 +87,7 @@ func (a *API) countOf(r *request, wanted reader.Wanted, item reader.Item, likers
 	}
 	count := &client.Count{
 		Type: own.Type, Item: own.Item, Liked: own.Liked, Reaction: own.Reaction, Held: own.Held,
-		Count: item.Count.People, Score: kind.Score(item.Count.Reactions), Reactions: item.Count.Reactions,
+		Count: item.Count.People, Score: kind.Score(item.Count.Reactions), Reactions: item.Count.Reactions, Locked: item.Locked,
 	}
 	if wanted.Detail == reader.WithLikers && r.mayReadLikersBy(kind, item.Shards[0].Author) == nil {
 		count.Likers = convert(item.Likers[:min(likers, len(item.Likers))], func(l model.Listed) string { return l.ID })

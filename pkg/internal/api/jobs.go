@@ -1,53 +1,83 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/core/jobs"
 	"github.com/likes/likes/pkg/internal/core/reader"
 	"github.com/likes/likes/pkg/internal/model"
-	"github.com/likes/likes/pkg/internal/telemetry"
 	"github.com/likes/likes/pkg/like"
 )
 
-// audit logs an admin's action, at a level that no log setting hides.
-func (r *request) audit(action string, attrs ...any) {
-	telemetry.Log(r.ctx).Warn("admin action", append([]any{"action", action, "by", r.caller.Name()}, attrs...)...)
+// jobForUser is a job about the user in user=, who is never the token's own by default.
+func (a *API) jobForUser(r *request, kind model.JobKind) (job model.Job, user string, err error) {
+	user, err = r.id("user")
+	return jobs.ForUser(a.Clock.NewID(), kind, user, "", a.Clock.Now()), user, err
 }
 
-func (a *API) block(r *request) (any, error)   { return a.startForUser(r, model.JobBlock) }
-func (a *API) unblock(r *request) (any, error) { return a.startForUser(r, model.JobUnblock) }
-func (a *API) erase(r *request) (any, error)   { return a.startForUser(r, model.JobErase) }
+func (a *API) block(r *request) (any, error) {
+	job, _, err := a.jobForUser(r, model.JobBlock)
+	until, untilErr := r.time("until")
+	if err = cmp.Or(err, untilErr); err != nil {
+		return nil, err
+	}
+	if job.Until = model.Micros(until); !until.IsZero() && (job.Until <= job.At || until.After(a.Clock.Now().Add(model.LongestBlock))) {
+		return nil, badRequest("until must be in the future, by at most 100 years; leave it out to block for good")
+	}
+	return a.start(r, job)
+}
 
-func (a *API) startForUser(r *request, kind model.JobKind) (any, error) {
-	// The target is never the token's own user by default.
-	user, err := r.id("user")
+func (a *API) unblock(r *request) (any, error) {
+	job, user, err := a.jobForUser(r, model.JobUnblock)
 	if err != nil {
 		return nil, err
 	}
-	reason := r.query.Get("reason")
-	if err := model.CheckReason(reason); err != nil {
+	return a.start(r, job, user)
+}
+
+func (a *API) erase(r *request) (any, error) {
+	job, _, err := a.jobForUser(r, model.JobErase)
+	if err != nil {
+		return nil, err
+	}
+	return a.start(r, job)
+}
+
+func (a *API) blockForAuthor(r *request) (any, error) {
+	return a.startForAuthor(r, model.JobAuthorBlock)
+}
+
+func (a *API) unblockForAuthor(r *request) (any, error) {
+	return a.startForAuthor(r, model.JobAuthorUnblock)
+}
+
+func (a *API) startForAuthor(r *request, kind model.JobKind) (any, error) {
+	job, user, err := a.jobForUser(r, kind)
+	author, authorErr := r.id("author")
+	if err = cmp.Or(err, authorErr); err != nil {
+		return nil, err
+	}
+	job.Author = model.KeyOf(author)
+	return a.start(r, job, user, author)
+}
+
+// start adds who asked and why. ids has those of the job's people that the audit trail is to show.
+func (a *API) start(r *request, job model.Job, ids ...string) (any, error) {
+	job.By, job.Reason = r.caller.Name(), cmp.Or(job.Reason, r.query.Get("reason"))
+	if err := model.CheckReason(job.Reason); err != nil {
 		return nil, badRequest("%s", err)
 	}
-	job := jobs.ForUser(a.Clock.NewID(), kind, user, reason, a.Clock.Now())
-	if kind == model.JobErase {
-		return a.start(r, job, "user_key", job.Owner)
+	err := a.Jobs.Start(r.ctx, job, ids...)
+	target := []any{"type", job.Ref.Type, "item", job.Ref.Item}
+	if job.Kind == model.JobErase {
+		target = []any{"user_key", job.Owner}
+	} else if job.Owner != "" {
+		target = []any{"user", r.user}
 	}
-	return a.start(r, job, "user", user)
-}
-
-func (a *API) deleteItem(r *request) (any, error) {
-	ref, err := r.ref()
-	if err != nil {
-		return nil, err
-	}
-	return a.start(r, jobs.ForItem(a.Clock.NewID(), ref, a.Clock.Now()), "type", ref.Type, "item", ref.Item)
-}
-
-func (a *API) start(r *request, job model.Job, target ...any) (any, error) {
-	r.audit(string(job.Kind), append(target, "job", job.ID)...)
-	return accepted{client.Started{Job: job.ID}}, a.Jobs.Start(r.ctx, job)
+	r.logAction(string(job.Kind), err, append(target, "job", job.ID)...)
+	return accepted{client.Started{Job: job.ID}}, err
 }
 
 func (a *API) job(r *request) (any, error) {
@@ -57,8 +87,11 @@ func (a *API) job(r *request) (any, error) {
 		return nil, missing
 	}
 	p, found, err := a.Jobs.Progress(r.ctx, id)
-	if err == nil && !found {
+	if err == nil && (!found || p.Type != "" && r.mayGovern(a.Types[p.Type]) != nil) {
 		err = missing
+	}
+	if r.onlyModerates {
+		p.Swept -= p.Private
 	}
 	return client.Job{
 		ID: id, Kind: string(p.Kind), Done: p.FinishedAt > 0, Swept: p.Swept,
@@ -75,6 +108,6 @@ func (a *API) blocks(r *request) (any, error) {
 	blocks, err := a.Store.Blocks(r.ctx, before, limit+1)
 	page := reader.PageOf(0, blocks, limit, model.Block.Position)
 	return client.BlocksPage{Next: l.cursor(page.Next), Users: convert(page.Entries, func(b model.Block) client.Block {
-		return client.Block{User: b.User, Reason: b.Reason, BlockedAt: model.Time(b.At)}
+		return client.Block{User: b.User, Reason: b.Reason, BlockedAt: model.Time(b.At), Until: model.Time(b.Until)}
 	})}, err
 }

@@ -29,7 +29,7 @@ func (r *request) listOwner() (string, error) {
 	case of == r.user && !r.kind.Private:
 		return of, nil
 	}
-	return of, r.mayRead(r.kind, r.kind.Lists)
+	return of, r.mayReadPeople(r.kind, r.kind.Lists)
 }
 
 func (a *API) likes(r *request) (any, error) {
@@ -40,7 +40,7 @@ func (a *API) likes(r *request) (any, error) {
 		return nil, err
 	}
 	page, err := a.Reader.Likes(r.ctx, model.ListKey{Owner: model.KeyOf(owner), Type: r.kind.Name}, before, limit)
-	if page.Blocked && r.query.Has("of") {
+	if page.Blocked && r.query.Has("of") && !r.seesPeople(r.kind) {
 		page = reader.Likes{}
 	}
 	return client.LikesPage{Total: page.Total, Next: l.cursor(page.Next), Items: convert(page.Entries, func(e model.Listed) client.Like {
@@ -79,7 +79,7 @@ func (a *API) likers(r *request) (any, error) {
 	l := list{"likers", ref.Type, ref.Item}
 	before, limit, pageErr := r.page(l)
 	among, amongErr := r.among()
-	if err = cmp.Or(r.mayRead(r.kind, r.kind.Likers), err, reactionErr, pageErr, amongErr); err != nil {
+	if err = cmp.Or(r.mayReadPeople(r.kind, r.kind.Likers), err, reactionErr, pageErr, amongErr); err != nil {
 		return nil, err
 	}
 	if r.needsAuthor(r.kind) {

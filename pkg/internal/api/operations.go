@@ -83,7 +83,7 @@ func (a *API) verify(r *request) (any, error) {
 	}
 	l, pass := list{"verify"}, a.Reconciler.NewPass()
 	if step.State == "" {
-		r.audit("verify")
+		r.logAction("verify", nil)
 	} else if state, err := l.open(step.State); err != nil || json.Unmarshal([]byte(state), pass) != nil || pass.Check() != nil {
 		return nil, badRequest("state is damaged; start again without it")
 	}
@@ -122,7 +122,7 @@ func (a *API) redrive(r *request) (any, error) {
 		return nil, err
 	}
 	answer := client.Redriven{Sent: []client.DeadLetter{}, Kept: []client.DeadLetter{}}
-	defer func() { r.audit("redrive", "sent", len(answer.Sent)) }()
+	defer func() { r.logAction("redrive", err, "sent", len(answer.Sent)) }()
 	for _, lane := range a.Lanes {
 		sent, kept, err := lane.Redrive(r.ctx, limit-len(answer.Sent)-len(answer.Kept))
 		if err != nil {

@@ -39,13 +39,16 @@ func problemOf(r *request, route Route, err error) client.Problem {
 	status, detail := http.StatusServiceUnavailable, err.Error()
 	refused, isRefusal := errors.AsType[refusal](err)
 	limited, isLimited := errors.AsType[model.Limited](err)
+	rule, isRule := errors.AsType[model.Refusal](err)
 	switch {
 	case isRefusal:
 		status = refused.status
 	case isLimited:
 		status = http.StatusTooManyRequests
 		r.header.Set("Retry-After", strconv.Itoa(int(limited.Wait.Seconds())))
-	case errors.Is(err, writer.ErrBlocked):
+	case rule == model.RefusedUnknown:
+		status = http.StatusNotFound
+	case isRule:
 		status = http.StatusForbidden
 	case errors.Is(err, auth.ErrKeysUnavailable), errors.Is(err, writer.ErrUnchecked), errors.Is(err, reader.ErrStillAdding), errors.Is(err, ranking.ErrRebuilding):
 	case errors.Is(err, errInternal), errors.Is(err, store.ErrBadRow):
@@ -64,5 +67,5 @@ func problemOf(r *request, route Route, err error) client.Problem {
 	if status >= http.StatusInternalServerError {
 		telemetry.Log(r.ctx).Error("request failed", "error", err)
 	}
-	return client.Problem{Title: http.StatusText(status), Status: status, Detail: detail}
+	return client.Problem{Title: http.StatusText(status), Status: status, Detail: detail, Code: string(rule)}
 }

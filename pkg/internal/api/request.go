@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -41,6 +42,8 @@ type request struct {
 	header http.Header
 	query  url.Values
 	caller auth.Caller
+	// onlyModerates says that the caller is let in as a moderator, and lacks the route's role.
+	onlyModerates bool
 	// user is who the caller acts as, if anyone. On a route and a type that take visitors, it may be visitor.
 	user    string
 	visitor string
@@ -151,7 +154,8 @@ func (r *request) page(l list) (before model.Position, limit int, err error) {
 	return before, limit, err
 }
 
-func (r *request) body(maxBytes int64, out any) error {
+// body decodes the body into each of outs.
+func (r *request) body(maxBytes int64, outs ...any) error {
 	data, err := r.readBody(maxBytes)
 	if err != nil {
 		return err
@@ -159,7 +163,10 @@ func (r *request) body(maxBytes int64, out any) error {
 	if err := surrogate.Check(data); err != nil {
 		return badRequest("the body %s", err)
 	}
-	return decodeBody(data, out)
+	for _, out := range outs {
+		err = cmp.Or(err, decodeBody(data, out))
+	}
+	return err
 }
 
 func (r *request) readBody(maxBytes int64) ([]byte, error) {

@@ -39,13 +39,15 @@ const (
 	visitors trait = 1 << iota
 	// sweeping marks a route that acts on a whole user or item. It refuses a parameter that would seem to narrow that.
 	sweeping
+	// moderated lets a moderator in, on a type that is not private. There user= names whom the request is about.
+	moderated
 )
 
 // Routes lists every route.
 var Routes = []Route{
 	{http.MethodPut, "/v1/likes/{type}", Like, auth.User, "item reaction at author user", visitors, (*API).like},
 	{http.MethodDelete, "/v1/likes/{type}", Like, auth.User, "item reaction at user", visitors, (*API).unlike},
-	{http.MethodPut, "/v1/items/{type}", Like, auth.Backend, "item author parent created", plain, (*API).describeItem},
+	{http.MethodPut, "/v1/items/{type}", Like, auth.Backend, "item author parent created locked reason", moderated, (*API).describeItem},
 	{http.MethodPost, "/v1/claims", Like, auth.User, "user", plain, (*API).claim},
 
 	{http.MethodGet, "/v1/counts/{type}", Query, auth.Anonymous, "item user", plain, (*API).counts},
@@ -58,12 +60,17 @@ var Routes = []Route{
 	{http.MethodGet, "/v1/config", Query, auth.Anonymous, "", plain, (*API).config},
 	{http.MethodGet, "/v1/like-button.js", Query, auth.Anonymous, "", plain, (*API).button},
 
-	{http.MethodDelete, "/v1/items/{type}", Like, auth.Admin, "item", sweeping, (*API).deleteItem},
-	{http.MethodPut, "/v1/blocks", Like, auth.Admin, "user reason", sweeping, (*API).block},
-	{http.MethodDelete, "/v1/blocks", Like, auth.Admin, "user", sweeping, (*API).unblock},
-	{http.MethodDelete, "/v1/users", Like, auth.Admin, "user", sweeping, (*API).erase},
-	{http.MethodGet, "/v1/blocks", Query, auth.Admin, "limit cursor", sweeping, (*API).blocks},
-	{http.MethodGet, "/v1/jobs/{id}", Query, auth.Admin, "", plain, (*API).job},
+	{http.MethodDelete, "/v1/items/{type}", Like, auth.Admin, "item reason", sweeping, (*API).deleteItem},
+	{http.MethodPut, "/v1/blocks", Like, auth.Admin, "user reason until", sweeping | moderated, (*API).block},
+	{http.MethodDelete, "/v1/blocks", Like, auth.Admin, "user reason", sweeping | moderated, (*API).unblock},
+	{http.MethodDelete, "/v1/users", Like, auth.Admin, "user reason", sweeping, (*API).erase},
+	{http.MethodGet, "/v1/blocks", Query, auth.Admin, "limit cursor", sweeping | moderated, (*API).blocks},
+	{http.MethodGet, "/v1/jobs/{id}", Query, auth.Admin, "", moderated, (*API).job},
+	{http.MethodPut, "/v1/author-blocks", Like, auth.Backend, "author user reason", sweeping, (*API).blockForAuthor},
+	{http.MethodDelete, "/v1/author-blocks", Like, auth.Backend, "author user reason", sweeping, (*API).unblockForAuthor},
+	{http.MethodPost, "/v1/removals", Like, auth.Admin, "", moderated, (*API).remove},
+	{http.MethodDelete, "/v1/removals", Like, auth.Admin, "job reason", sweeping | moderated, (*API).restore},
+	{http.MethodGet, "/v1/audit", Query, auth.Admin, "user item by limit cursor", moderated, (*API).auditTrail},
 	{http.MethodPost, "/v1/import", Like, auth.Admin, "", plain, (*API).importRows},
 	{http.MethodGet, "/v1/export", Query, auth.Admin, "user type item format cursor", plain, (*API).export},
 	{http.MethodGet, "/v1/status", Query, auth.Admin, "", plain, (*API).status},

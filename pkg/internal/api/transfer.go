@@ -31,7 +31,8 @@ func (a *API) importRows(r *request) (any, error) {
 		return nil, badRequest("the body has %d rows; the limit is %d", len(body.Likes), client.MaxImportRows)
 	}
 	imported, err := a.Transfer.Import(r.ctx, body.Likes)
-	r.audit("import", "queued", imported.Queued, "refused", len(imported.Refused), "kept_out", len(imported.KeptOut))
+	r.logAction("import", err, "queued", imported.Queued, "refused", len(imported.Refused), "kept_out", len(imported.KeptOut))
+	a.auditHourly(r, "import", err)
 	return imported, err
 }
 
@@ -86,12 +87,13 @@ func (a *API) export(r *request) (any, error) {
 		return nil, badRequest("format %.32q is not a whole number from 1", r.query.Get("format"))
 	}
 	var place transfer.Place
-	if sealed == "" {
-		r.audit("export", "user", r.query.Get("user"), "type", r.query.Get("type"), "item", r.query.Get("item"))
-	} else if json.Unmarshal([]byte(sealed), &place) != nil || place.Stage < 0 {
+	if sealed != "" && (json.Unmarshal([]byte(sealed), &place) != nil || place.Stage < 0) {
 		return nil, errCursor
 	}
 	rows, next, err := read(r.ctx, place)
+	if a.auditHourly(r, "export", err); sealed == "" {
+		r.logAction("export", err, "user", r.query.Get("user"), "type", r.query.Get("type"), "item", r.query.Get("item"))
+	}
 	rows = slices.DeleteFunc(rows, func(row client.Row) bool { return row.Format() > format })
 	if err != nil || next == nil {
 		return client.ExportPage{Rows: rows}, err

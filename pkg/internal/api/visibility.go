@@ -31,9 +31,22 @@ func (r *request) mayRead(kind config.Type, audience string) error {
 	return r.needs(auth.User)
 }
 
+// seesPeople is true of a moderator, who may read any item's likers and any user's list, unless the type is private.
+func (r *request) seesPeople(kind config.Type) bool {
+	return r.caller.Moderates && !kind.Private && !r.query.Has("user")
+}
+
+// mayReadPeople is mayRead for likers and users' lists.
+func (r *request) mayReadPeople(kind config.Type, audience string) error {
+	if r.seesPeople(kind) {
+		return nil
+	}
+	return r.mayRead(kind, audience)
+}
+
 // needsAuthor reports whether the item's author decides if the caller may read its likers.
 func (r *request) needsAuthor(kind config.Type) bool {
-	return kind.Likers == config.Author && !r.seesAll()
+	return kind.Likers == config.Author && !r.seesAll() && !r.seesPeople(kind)
 }
 
 func (r *request) mayReadLikersBy(kind config.Type, author model.UserKey) error {

@@ -26,6 +26,11 @@ func (a *API) like(r *request) (any, error) {
 		give = model.Adding
 	}
 	write.Holding = give(cmp.Or(reaction, r.kind.Reactions[0]), 0)
+	// A like that names the author names the item too.
+	write.NoSelf, write.KnownOnly = r.kind.NoSelf, r.kind.KnownOnly && author == ""
+	if r.kind.Networks && r.caller.Role <= auth.User {
+		write.From = a.network(r.http)
+	}
 	if model.IsVisitor(r.user) {
 		write.VisitorsPerAddress = r.kind.VisitorsPerAddress
 	}
@@ -60,11 +65,8 @@ func (a *API) set(r *request, action string, write writer.Request) (_ any, err e
 	if r.caller.Role <= auth.User {
 		write.Address = a.address(r.http)
 	}
-	if write.Unlimited && r.user != r.caller.User {
-		// A log outlives an erasure, so it names the user by their key.
-		r.audit(action, "user_key", model.KeyOf(r.user), "type", write.Type, "item", write.Item)
-	}
 	result, err := a.Writer.Set(r.ctx, write)
+	a.auditActing(r, action, err, "type", write.Type, "item", write.Item)
 	if err != nil {
 		return nil, err
 	}
@@ -98,24 +100,6 @@ func (a *API) tapTime(r *request) (int64, error) {
 	return at.UnixMicro(), nil
 }
 
-func (a *API) describeItem(r *request) (any, error) {
-	ref, err := r.ref()
-	author, authorErr := r.optionalID("author")
-	parent, parentErr := r.optionalID("parent")
-	created, createdErr := r.time("created")
-	if err = cmp.Or(err, authorErr, parentErr, createdErr); err != nil {
-		return nil, err
-	}
-	description := writer.Description{Author: author, Parent: parent}
-	if r.query.Has("created") {
-		if err := model.CheckTime("created", created, a.Clock.Now()); err != nil {
-			return nil, badRequest("%s", err)
-		}
-		description.Created = created.UnixMicro()
-	}
-	return client.Authorship{Item: ref.Item, Author: author, Parent: parent, Created: model.Time(description.Created)}, a.Writer.Describe(r.ctx, ref, description)
-}
-
 func (a *API) claim(r *request) (any, error) {
 	var body client.Claim
 	if err := cmp.Or(r.needsUser(), r.body(maxBodyBytes, &body)); err != nil {
@@ -125,10 +109,7 @@ func (a *API) claim(r *request) (any, error) {
 	if err != nil {
 		return nil, badRequest("%s", err)
 	}
-	admin := r.caller.Role == auth.Admin
-	if admin && r.user != r.caller.User {
-		r.audit("claim", "user_key", model.KeyOf(r.user))
-	}
-	job, err := a.Writer.Claim(r.ctx, visitor, r.user, admin)
+	job, err := a.Writer.Claim(r.ctx, visitor, r.user, r.caller.Role == auth.Admin)
+	a.auditActing(r, "claim", err)
 	return accepted{client.Started{Job: job}}, err
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,9 +16,10 @@ import (
 
 // What an issuer's tokens may be granted. Every issuer grants GrantUser.
 const (
-	GrantUser  = "user"
-	GrantAct   = "act"
-	GrantAdmin = "admin"
+	GrantUser     = "user"
+	GrantAct      = "act"
+	GrantAdmin    = "admin"
+	GrantModerate = "moderate"
 )
 
 const (
@@ -40,6 +42,8 @@ type Issuer struct {
 	UserClaim  string
 	UserPrefix string
 	Grants     []string
+	// Refuse has claims, each with the value at which a token is refused.
+	Refuse map[string]any
 }
 
 // Fetched reports whether the relay fetches the issuer's keys.
@@ -47,12 +51,13 @@ func (i Issuer) Fetched() bool { return i.KeysFile == "" }
 
 // issuerYAML is one of the file's issuers as it is written.
 type issuerYAML struct {
-	Issuer     string    `yaml:"issuer"`
-	Audience   oneOrMore `yaml:"audience"`
-	Keys       string    `yaml:"keys"`
-	UserClaim  string    `yaml:"user_claim"`
-	UserPrefix string    `yaml:"user_prefix"`
-	Grants     []string  `yaml:"grants"`
+	Issuer     string         `yaml:"issuer"`
+	Audience   oneOrMore      `yaml:"audience"`
+	Keys       string         `yaml:"keys"`
+	UserClaim  string         `yaml:"user_claim"`
+	UserPrefix string         `yaml:"user_prefix"`
+	Grants     []string       `yaml:"grants"`
+	Refuse     map[string]any `yaml:"refuse"`
 }
 
 // oneOrMore is a list whose brackets may be left out around a single value.
@@ -68,7 +73,7 @@ func (l *oneOrMore) UnmarshalYAML(node *yaml.Node) error {
 
 func readIssuers(at place, written []*issuerYAML, dir string) (issuers []Issuer) {
 	for entry, w := range entries(at, "issuers", written) {
-		issuer := Issuer{Name: w.Issuer, UserClaim: w.UserClaim, UserPrefix: w.UserPrefix, Grants: w.Grants}
+		issuer := Issuer{Name: w.Issuer, UserClaim: w.UserClaim, UserPrefix: w.UserPrefix, Grants: w.Grants, Refuse: w.Refuse}
 		if w.Issuer == "" {
 			entry.fault("issuer is missing; it is the iss of the tokens")
 			continue
@@ -81,7 +86,14 @@ func readIssuers(at place, written []*issuerYAML, dir string) (issuers []Issuer)
 		if len(w.UserPrefix) > maxPrefixBytes || like.CheckID(cmp.Or(w.UserPrefix, "none")) != nil {
 			entry.key("user_prefix").or(entry).fault("user_prefix takes up to %d bytes with no control character", maxPrefixBytes)
 		}
-		entry.checkChoices("grants", w.Grants, []string{GrantUser, GrantAct, GrantAdmin})
+		entry.checkChoices("grants", w.Grants, []string{GrantUser, GrantAct, GrantModerate, GrantAdmin})
+		for _, claim := range slices.Sorted(maps.Keys(w.Refuse)) {
+			switch w.Refuse[claim].(type) {
+			case string, bool, int, float64:
+			default:
+				entry.key("refuse").or(entry).fault("refuse takes one text, number, true or false for %.64q; a dot in a name reaches inside a claim", claim)
+			}
+		}
 		issuers = append(issuers, issuer)
 	}
 	return issuers

@@ -16,6 +16,12 @@ const (
 	maxWeight = 1000
 )
 
+// The values of a type's items.
+const (
+	AnyItems   = "any"
+	KnownItems = "known"
+)
+
 var optionalSorts = []string{model.SortHot, model.SortBest, model.SortControversial}
 
 // typeYAML is one of the file's types as it is written.
@@ -30,6 +36,9 @@ type typeYAML struct {
 	Likers             string    `yaml:"likers"`
 	Top                string    `yaml:"top"`
 	Lists              string    `yaml:"lists"`
+	Self               *bool     `yaml:"self"`
+	Items              string    `yaml:"items"`
+	Networks           bool      `yaml:"networks"`
 }
 
 // readTypes returns no names if the file has no types.
@@ -54,7 +63,10 @@ func readType(at place, name string, w typeYAML) Type {
 	if !IsTypeName(name) {
 		at.fault("%.64q cannot name a type; a name is 1 to %d %s", name, maxNameLength, typeNameRule)
 	}
-	t := Type{Several: w.Several, Private: w.Private, Likers: w.Likers, Top: w.Top, Lists: w.Lists}
+	t := Type{Several: w.Several, Private: w.Private, Likers: w.Likers, Top: w.Top, Lists: w.Lists, Networks: w.Networks}
+	if t.NoSelf, t.KnownOnly = w.Self != nil && !*w.Self, w.Items == KnownItems; w.Items != "" {
+		at.checkChoices("items", []string{w.Items}, []string{AnyItems, KnownItems})
+	}
 	for _, sort := range optionalSorts {
 		if slices.Contains(w.Sorts, sort) {
 			t.Sorts = append(t.Sorts, sort)

@@ -23,6 +23,9 @@ type Type struct {
 	Private bool
 	// VisitorsPerAddress is 0 unless visitors may like.
 	VisitorsPerAddress int
+	model.TypeRules
+	// Networks keeps a digest of each like's network.
+	Networks bool
 	// Likers, Top and Lists say who may read an item's likers, the rankings, and another user's likes.
 	Likers, Top, Lists string
 }

@@ -18,6 +18,10 @@ type Change struct {
 	Cause    Cause `json:"cause"`
 	// Watched has the bot rules judge the like.
 	Watched bool `json:"watched,omitempty"`
+	TypeRules
+	Network string `json:"network,omitempty"`
+	// Removals is set by an import only.
+	Removals []string `json:"removals,omitempty"`
 }
 
 // Only replaces all that a user holds with one reaction or, given "", with none.

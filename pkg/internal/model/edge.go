@@ -23,7 +23,10 @@ type Edge struct {
 	Cause Cause `dynamodbav:"cause"`
 	// Shard counts the like. A tombstone keeps it for the next one, so that a reader of several shards cannot meet a user twice.
 	Shard int `dynamodbav:"shard,omitempty"`
-	// Hidden is set on a blocked user's like, which is in their own list but in no item's count.
+	Arrival
+	// Removals names those that keep this person's like out. A tombstone keeps them, and then does not expire.
+	Removals []string `dynamodbav:"removals,omitempty"`
+	// Hidden is set on a like that a block or a removal keeps out. It is in its user's own list, but in no count.
 	Hidden bool `dynamodbav:"hidden,omitempty"`
 	// NeverLiked is set on a tombstone that no stored like came before, so that the next like is still a first.
 	NeverLiked bool `dynamodbav:"neverLiked,omitempty"`
@@ -50,7 +53,7 @@ func (e Edge) Equal(other Edge) bool { return reflect.DeepEqual(e, other) }
 
 // NeededFormat is the least format that can hold the edge.
 func (e Edge) NeededFormat() int {
-	return formatFor(len(e.Holding.Toggles) > 0 || IsVisitor(e.User), false)
+	return formatFor(len(e.Holding.Toggles) > 0 || IsVisitor(e.User), len(e.Removals) > 0)
 }
 
 // Sides returns what the user did themselves, and what they were given by claims.
@@ -81,6 +84,11 @@ func (e Edge) Past(fence int64) Edge {
 
 // Gone reports whether there is no row, not even a tombstone.
 func (e Edge) Gone() bool { return e.Holding.IsZero() && e.Given.Holding.IsZero() }
+
+// HiddenFor reports whether the edge's like is to be kept out at a time, given its user.
+func (e Edge) HiddenFor(user User, now int64) bool {
+	return e.Liked() && (user.Blocks(now) || len(e.Removals) > 0)
+}
 
 // Counted lists the reactions that the edge adds to the item's count.
 func (e Edge) Counted() []string {

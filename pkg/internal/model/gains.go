@@ -86,8 +86,8 @@ type Timeline struct {
 	Weights string `dynamodbav:"weights,omitempty" json:"weights,omitempty"`
 }
 
-// Count puts a like that has a score in the timeline (n = 1) or takes it out (n = -1).
-func (t *Timeline) Count(e Edge, score, n, now int64) {
+// CountIn puts a like that has a score in the timeline (n = 1) or takes it out (n = -1).
+func (t *Timeline) CountIn(e Edge, score, n, now int64) {
 	if len(e.Counted()) == 0 {
 		return
 	}

@@ -17,14 +17,27 @@ type Shard struct {
 	UpdatedAt int64    `dynamodbav:"updatedAt"`
 	Commit    CommitID `dynamodbav:"commit,omitempty"`
 	Unlikes   int64    `dynamodbav:"unlikes,omitempty"`
-	// DeletedAt fences off every change that began at or before it.
-	DeletedAt int64 `dynamodbav:"deletedAt,omitempty"`
+	Marks
 	// Unswept counts the likes that the last deletion has yet to visit.
 	Unswept int64 `dynamodbav:"unswept,omitempty"`
 
 	// Record is set on the head only.
 	Record
 }
+
+// Marks is what jobs have put on an item. Every shard has them, since a like's commit is conditional only on the shard that counts it.
+type Marks struct {
+	// DeletedAt fences off every change that began at or before it.
+	DeletedAt int64 `dynamodbav:"deletedAt,omitempty"`
+	Locked    bool  `dynamodbav:"locked,omitempty"`
+	// LockAt is the time of the lock or unlock that stands.
+	LockAt int64 `dynamodbav:"lockAt,omitempty"`
+	// Removals has the ids of the item's removals, undone ones too.
+	Removals []string `dynamodbav:"removals,omitempty"`
+}
+
+// Lock is the item's lock.
+func (m Marks) Lock() Switch { return Switch{m.Locked, m.LockAt} }
 
 // Record is what is known of an item itself, beside its likes.
 type Record struct {
@@ -58,7 +71,7 @@ type Opening struct {
 
 // NeededFormat is the least format that can hold the row.
 func (s Shard) NeededFormat() int {
-	return formatFor(s.Extra != 0 || s.Parent != "" || len(s.Opening) > 0, s.Created != 0)
+	return formatFor(s.Extra != 0 || s.Parent != "" || len(s.Opening) > 0, s.Created != 0 || s.Locked || len(s.Removals) > 0)
 }
 
 // Check says why a row is no shard, or returns nil.

@@ -120,6 +120,14 @@ func Time(micros int64) time.Time {
 	return time.UnixMicro(micros).UTC()
 }
 
+// Micros is the reverse of Time.
+func Micros(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.UnixMicro()
+}
+
 // CheckTime says why t, if it is set, cannot be the time that field names, or returns nil.
 func CheckTime(field string, t, now time.Time) error {
 	switch {

@@ -20,6 +20,8 @@ const (
 	CauseErase   Cause = "erase"
 	CauseDelete  Cause = "delete"
 	CauseClaim   Cause = "claim"
+	CauseRemove  Cause = "remove"
+	CauseRestore Cause = "restore"
 )
 
 // Message is the body of a message on the live or the bulk queue.
@@ -34,10 +36,13 @@ type Message struct {
 	Filter       *FilterOrder   `json:"filter,omitempty"`
 }
 
-// NeededFormat is the least format that can say all that the message does.
 func (m Message) NeededFormat() int {
-	return formatFor(len(m.Parents)+len(m.Totals) > 0 || m.Job != nil && m.Job.Kind == JobClaim ||
-		slices.ContainsFunc(m.Changes, func(c Change) bool { return c.Toggles() || IsVisitor(c.User) }), len(m.Descriptions) > 0)
+	needs2 := len(m.Parents)+len(m.Totals) > 0 || slices.ContainsFunc(m.Changes, func(c Change) bool { return c.Toggles() || IsVisitor(c.User) })
+	needs3 := len(m.Descriptions) > 0 || slices.ContainsFunc(m.Changes, func(c Change) bool { return len(c.Removals) > 0 })
+	if m.Job != nil {
+		return max(formatFor(needs2, needs3), m.Job.neededFormat())
+	}
+	return formatFor(needs2, needs3)
 }
 
 // Naming names an item's author.

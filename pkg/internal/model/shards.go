@@ -6,14 +6,25 @@ type ShardSummary struct {
 	UpdatedAt int64 `json:"t"`
 	People    int64 `json:"p,omitzero"`
 	Reactions Sums  `json:"c,omitempty"`
-	// Author is set on the head only.
+	// The rest is set on the head only.
 	Author UserKey `json:"a,omitzero"`
+	Named  bool    `json:"n,omitzero"`
+	Governed
+}
+
+// Governed is what moderators have done to an item, as far as every reader must know.
+type Governed struct {
+	Locked      bool `json:"l,omitzero"`
+	HasRemovals bool `json:"x,omitzero"`
 }
 
 // Summary counts the opening totals in.
 func (s Shard) Summary() ShardSummary {
 	count := Item{s}.Count()
 	summary := ShardSummary{Rev: s.Rev, UpdatedAt: s.UpdatedAt, People: count.People, Reactions: count.Reactions}
+	if s.Number == 0 {
+		summary.Named, summary.Governed = s.Named(), Governed{Locked: s.Locked, HasRemovals: len(s.Removals) > 0}
+	}
 	if s.Author != "" {
 		summary.Author = KeyOf(s.Author)
 	}

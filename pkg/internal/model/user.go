@@ -1,5 +1,7 @@
 package model
 
+import "time"
+
 // List sums up a user's likes of one type.
 type List struct {
 	Total int64 `dynamodbav:"total"`
@@ -21,6 +23,10 @@ type User struct {
 	Commit    CommitID        `dynamodbav:"commit,omitempty"`
 	Lists     map[string]List `dynamodbav:"lists"`
 	Blocked   bool            `dynamodbav:"blocked,omitempty"`
+	// BlockedUntil is 0 for a block that has no end.
+	BlockedUntil int64 `dynamodbav:"blockedUntil,omitempty"`
+	// AuthorBlocks counts the authors who have blocked the user, so that nobody else's like needs to look for one.
+	AuthorBlocks int64 `dynamodbav:"authorBlocks,omitempty"`
 	// StatusAt is the time of the block or unblock that stands.
 	StatusAt int64 `dynamodbav:"statusAt,omitempty"`
 	// ErasedAt fences off every change that began at or before it.
@@ -42,7 +48,14 @@ type User struct {
 }
 
 // NeededFormat is the least format that can hold the row.
-func (u User) NeededFormat() int { return formatFor(len(u.Claims) > 0 || u.ID != "", false) }
+func (u User) NeededFormat() int {
+	return formatFor(len(u.Claims) > 0 || u.ID != "", u.BlockedUntil != 0 || u.AuthorBlocks != 0)
+}
+
+// Blocks reports whether a block is in force at a time.
+func (u User) Blocks(now int64) bool {
+	return u.Blocked && (u.BlockedUntil == 0 || now < u.BlockedUntil)
+}
 
 // Idle reports whether the row says nothing that must outlast its user's tombstones. Anyone can make up a visitor, so such a row expires.
 func (u User) Idle() bool {
@@ -51,15 +64,25 @@ func (u User) Idle() bool {
 			return false
 		}
 	}
-	return u.Authored == 0 && u.StatusAt == 0 && u.ErasedAt == 0
+	return u.Authored == 0 && u.StatusAt == 0 && u.ErasedAt == 0 && u.AuthorBlocks == 0
 }
+
+// LongestBlock keeps a block's end within what a position can hold.
+const LongestBlock = 100 * 365 * 24 * time.Hour
 
 // Block is an entry of the list of blocked users.
 type Block struct {
 	User   string `dynamodbav:"user"`
 	Reason string `dynamodbav:"reason"`
 	At     int64  `dynamodbav:"at"`
+	Until  int64  `dynamodbav:"until,omitempty"`
 }
 
 // Position returns the block's place in the list.
 func (b Block) Position() Position { return At(b.At, string(KeyOf(b.User))) }
+
+// BlockEnd is an entry of the list of blocks that end, which is ordered by Until.
+type BlockEnd struct {
+	User  UserKey `dynamodbav:"user"`
+	Until int64   `dynamodbav:"until"`
+}

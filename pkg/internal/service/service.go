@@ -15,6 +15,7 @@ import (
 	"github.com/likes/likes/pkg/internal/clock"
 	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/core/abuse"
+	"github.com/likes/likes/pkg/internal/core/audit"
 	"github.com/likes/likes/pkg/internal/core/changefeed"
 	"github.com/likes/likes/pkg/internal/core/consumer"
 	"github.com/likes/likes/pkg/internal/core/jobs"
@@ -96,7 +97,8 @@ func New(p Parts) (*Service, error) {
 		ChangeFeed: changefeed.Feed{Changes: at(c.ChangeQueue), Relay: relay.Queue, Webhooks: c.File.Webhooks},
 	}
 	s.Ranker = &ranking.Source{Store: s.Store, Clock: p.Clock, Types: types, ScanRows: rankingScan}
-	s.Jobs = &jobs.Jobs{Forget: s.Ranker.Forget, Ledger: books, Store: s.Store, Clock: p.Clock, Types: c.Types, Bulk: bulk.Queue, PageSize: sweepPage}
+	trail := &audit.Trail{Store: s.Store, Clock: p.Clock}
+	s.Jobs = &jobs.Jobs{Audit: trail, Forget: s.Ranker.Forget, Ledger: books, Store: s.Store, Clock: p.Clock, Types: c.Types, Bulk: bulk.Queue, PageSize: sweepPage}
 	if books.OnBot = s.Jobs.ReportBot; c.BotRules == config.Enforce {
 		books.OnBot = s.Jobs.BlockBot
 	}
@@ -123,18 +125,19 @@ func New(p Parts) (*Service, error) {
 	s.Consumer = &consumer.Consumer{Ledger: books, Jobs: s.Jobs, Filters: size.filters, Clock: p.Clock, Live: live, Bulk: bulk, Sink: sink}
 	s.Reconciler = &reconcile.Reconciler{
 		Ledger: books, Store: s.Store, Cache: size.checked, Clock: p.Clock,
-		Ranker: s.Ranker, Rankings: size.rankings, Sink: sink, RowsPerRun: c.ReconcileRowsPerRun, ReportOnly: c.ReconcileMode == config.Report,
+		Jobs: s.Jobs, Ranker: s.Ranker, Rankings: size.rankings, Sink: sink, RowsPerRun: c.ReconcileRowsPerRun, ReportOnly: c.ReconcileMode == config.Report,
 	}
 	s.API = &api.API{
 		Config: c, Types: types, Clock: p.Clock, Verifier: s.Verifier, Sink: sink,
 		Reader: &reader.Reader{Source: size.source, Plain: core.reads, Hot: reader.NewHot(c.HotReadsPerSecond), Clock: p.Clock},
 		Writer: &writer.Writer{
 			Intake: size.intake, Clock: p.Clock, Live: live.Queue, Jobs: s.Jobs, Store: s.Store, Watches: len(books.BotRules) > 0,
+			Ledger: books, Networks: &writer.Networks{Store: s.Store},
 			UserRate:    model.Rate{PerMinute: c.UserWritesPerMinute, Burst: c.UserBurst},
 			AddressRate: model.Rate{PerMinute: c.AddressWritesPerMinute, Burst: c.AddressWritesPerMinute},
 		},
 		Transfer: &transfer.Transfer{Store: s.Store, Bulk: bulk.Queue, Clock: p.Clock, Accepts: api.ConfigOf(c)},
-		Rankings: size.rankings, Authors: core.rankings, Jobs: s.Jobs, Reconciler: s.Reconciler, Store: s.Store, Cache: size.health, Lanes: s.Lanes,
+		Rankings: size.rankings, Authors: core.rankings, Jobs: s.Jobs, Audit: trail, Reconciler: s.Reconciler, Store: s.Store, Cache: size.health, Lanes: s.Lanes,
 	}
 	return s, nil
 }

@@ -20,8 +20,9 @@ import (
 
 // The scopes that raise a caller above a plain user.
 const (
-	ScopeAct   = "likes/act"
-	ScopeAdmin = "likes/admin"
+	ScopeAct      = "likes/act"
+	ScopeAdmin    = "likes/admin"
+	ScopeModerate = "likes/moderate"
 )
 
 const (
@@ -45,7 +46,9 @@ const (
 // Caller is who a token speaks for. A backend or an admin need not be a user.
 type Caller struct {
 	Role Role
-	User string
+	// Moderates adds to the role what a moderator may do.
+	Moderates bool
+	User      string
 	// Subject is the token's sub or client_id, for a caller who is no user.
 	Subject string
 	expires time.Time

@@ -1,9 +1,11 @@
 package auth
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -57,10 +59,11 @@ func (c claims) caller(issuer config.Issuer, now time.Time) (Caller, error) {
 	case c.notBefore != nil && now.Add(startLeeway).Before(c.notBefore.Time()):
 		return Caller{}, errors.New("the token is not valid yet (nbf)")
 	}
-	if err := c.checkAudience(issuer.Audiences); err != nil {
+	if err := cmp.Or(c.checkAudience(issuer.Audiences), c.checkRefused(issuer.Refuse)); err != nil {
 		return Caller{}, err
 	}
-	caller := Caller{Role: c.role(issuer.Grants), expires: c.expiry.Time()}
+	caller := Caller{expires: c.expiry.Time()}
+	caller.Role, caller.Moderates = c.role(issuer.Grants)
 	// A subject that is no string is only left out of the log.
 	_ = json.Unmarshal(c.all["client_id"], &caller.Subject)
 	_ = json.Unmarshal(c.all["sub"], &caller.Subject)
@@ -89,11 +92,41 @@ func (c claims) checkAudience(accepted []string) error {
 }
 
 // role splits only scopes at spaces, because a role's name may hold one.
-func (c claims) role(grants []string) Role {
+func (c claims) role(grants []string) (_ Role, moderates bool) {
 	scopes := strings.Fields(strings.Join(slices.Concat([]string(c.scope), c.texts("scp")), " "))
 	held := slices.Concat(scopes, c.texts("roles"), c.texts("permissions"))
 	granted := func(scope, grant string) bool { return slices.Contains(held, scope) && slices.Contains(grants, grant) }
-	return RoleFor(granted(ScopeAct, config.GrantAct), granted(ScopeAdmin, config.GrantAdmin))
+	return RoleFor(granted(ScopeAct, config.GrantAct), granted(ScopeAdmin, config.GrantAdmin)), granted(ScopeModerate, config.GrantModerate)
+}
+
+func (c claims) checkRefused(refuse map[string]any) error {
+	for _, name := range slices.Sorted(maps.Keys(refuse)) {
+		var value any
+		// A claim that is missing matches nothing.
+		_ = json.Unmarshal(claimAt(c.all, name), &value)
+		values, isList := value.([]any)
+		if !isList {
+			values = []any{value}
+		}
+		// As text, since some providers write true as "true".
+		if slices.ContainsFunc(values, func(v any) bool { return v != nil && fmt.Sprint(v) == fmt.Sprint(refuse[name]) }) {
+			return fmt.Errorf("this stack refuses tokens whose %s is %v", name, refuse[name])
+		}
+	}
+	return nil
+}
+
+// claimAt follows the dots of a path. A claim's own name may hold dots too, as "https://example.com/roles" does.
+func claimAt(object map[string]json.RawMessage, path string) json.RawMessage {
+	for name, raw := range object {
+		var inner map[string]json.RawMessage
+		if rest, found := strings.CutPrefix(path, name+"."); found && object[path] == nil && json.Unmarshal(raw, &inner) == nil {
+			if value := claimAt(inner, rest); value != nil {
+				return value
+			}
+		}
+	}
+	return object[path]
 }
 
 // user takes a numeric id digit for digit.

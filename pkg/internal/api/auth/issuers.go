@@ -32,7 +32,7 @@ func fileIssuer(settings config.Issuer, c config.Config, ring keyring.Keyring) i
 
 // parameterIssuer is what the stack's parameters say of tokens.
 func parameterIssuer(c config.Config) config.Issuer {
-	settings := config.Issuer{Name: c.Issuer, UserClaim: c.UserClaim, Grants: []string{config.GrantAct, config.GrantAdmin}}
+	settings := config.Issuer{Name: c.Issuer, UserClaim: c.UserClaim, Grants: []string{config.GrantAct, config.GrantModerate, config.GrantAdmin}}
 	if c.Audience != "" {
 		settings.Audiences = []string{c.Audience}
 	}

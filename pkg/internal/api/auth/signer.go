@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
@@ -61,6 +62,7 @@ type Grant struct {
 	// UserClaim defaults to sub.
 	UserClaim string
 	Role      Role
+	Moderates bool
 	Expires   time.Time
 }
 
@@ -68,6 +70,9 @@ type Grant struct {
 func (s Signer) Sign(g Grant) (string, error) {
 	claims := map[string]any{"exp": g.Expires.Unix()}
 	scope := map[Role]string{Backend: ScopeAct, Admin: ScopeAdmin}[g.Role]
+	if g.Moderates {
+		scope = strings.TrimSpace(scope + " " + ScopeModerate)
+	}
 	for name, value := range map[string]string{cmp.Or(g.UserClaim, "sub"): g.User, "iss": g.Issuer, "aud": g.Audience, "scope": scope} {
 		if value != "" {
 			claims[name] = value

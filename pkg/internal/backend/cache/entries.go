@@ -15,6 +15,9 @@ const (
 	sumRevision = ",rev"
 	sumPending  = ",pending"
 	sumSettled  = ",settled"
+	// These two are 1 or absent. As sums they come with every read of a count.
+	sumLocked   = ",locked"
+	sumRemovals = ",removals"
 )
 
 // entryPrefix begins the field of an entry. A user's key follows it in an item, and an item's id in a list.

@@ -20,6 +20,12 @@ func sumsOfShard(s model.ShardSummary) model.Sums {
 	sums.AddAll(s.Reactions, 1)
 	sums.Add(sumPeople, s.People)
 	sums.Add(sumRevision, s.Rev)
+	if s.Locked {
+		sums.Add(sumLocked, 1)
+	}
+	if s.HasRemovals {
+		sums.Add(sumRemovals, 1)
+	}
 	return sums
 }
 
@@ -50,9 +56,13 @@ func (s *Session) readItem(ref model.Ref, fields []string, whole bool) *Item {
 // ReadCount queues a read of an item's count.
 func (s *Session) ReadCount(ref model.Ref) *Item { return s.readItem(ref, nil, false) }
 
-// ReadItemEntry is ReadCount with one user's entry.
-func (s *Session) ReadItemEntry(key model.EdgeKey) *Item {
-	return s.readItem(key.Ref, []string{entryPrefix + string(key.Owner)}, false)
+// ReadItemEntry is ReadCount with one user's entry and, if asked, the item's head.
+func (s *Session) ReadItemEntry(key model.EdgeKey, withHead bool) *Item {
+	fields := []string{entryPrefix + string(key.Owner)}
+	if withHead {
+		fields = append(fields, shardField(0))
+	}
+	return s.readItem(key.Ref, fields, false)
 }
 
 // ReadShards is ReadCount with the item's shards.
@@ -81,6 +91,18 @@ func (i *Item) Count() model.Count {
 	reactions := maps.Clone(i.sums)
 	maps.DeleteFunc(reactions, func(name string, n int64) bool { return n <= 0 || strings.HasPrefix(name, ",") })
 	return model.Count{People: max(i.sums[sumPeople], 0), Reactions: reactions}
+}
+
+// Governed needs no more than ReadCount.
+func (i *Item) Governed() model.Governed {
+	return model.Governed{Locked: i.sums[sumLocked] > 0, HasRemovals: i.sums[sumRemovals] > 0}
+}
+
+// Head has only Governed unless the head was read.
+func (i *Item) Head() model.ShardSummary {
+	head := decode[model.ShardSummary](i.fields[shardField(0)])
+	head.Governed = i.Governed()
+	return head
 }
 
 // Shards needs ReadShards, or the whole item.

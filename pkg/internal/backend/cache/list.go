@@ -30,11 +30,30 @@ type Status struct {
 	UserRev int64 `json:",omitzero"`
 	Blocked bool  `json:",omitzero"`
 	// WasBlocked says that some of their likes may be hidden, which the list's entries cannot tell.
-	WasBlocked bool `json:",omitzero"`
+	WasBlocked   bool  `json:",omitzero"`
+	BlockedUntil int64 `json:",omitzero"`
+	// ByAuthors says that some author has blocked them.
+	ByAuthors bool `json:",omitzero"`
+}
+
+// StatusOf is a user's status as their row has it.
+func StatusOf(user model.User) Status {
+	return Status{UserRev: user.Rev, Blocked: user.Blocked, WasBlocked: user.StatusAt > 0, BlockedUntil: user.BlockedUntil, ByAuthors: user.AuthorBlocks > 0}
+}
+
+// SameAs compares all but the revision.
+func (s Status) SameAs(other Status) bool {
+	s.UserRev = other.UserRev
+	return s == other
+}
+
+// Blocks reports whether a block is in force at a time.
+func (s Status) Blocks(now time.Time) bool {
+	return model.User{Blocked: s.Blocked, BlockedUntil: s.BlockedUntil}.Blocks(now.UnixMicro())
 }
 
 func summaryOf(user model.User, kind string) Summary {
-	return Summary{List: user.Lists[kind], Status: Status{UserRev: user.Rev, Blocked: user.Blocked, WasBlocked: user.StatusAt > 0}}
+	return Summary{List: user.Lists[kind], Status: StatusOf(user)}
 }
 
 // isListed reports whether an entry is one of the user's newest stored likes.

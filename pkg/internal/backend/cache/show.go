@@ -17,6 +17,8 @@ type Write struct {
 	Seen   Entry
 	Change like.Holding
 	Began  time.Time
+	// Hidden says that a removal keeps the change out of the count.
+	Hidden bool
 }
 
 // Shown is the outcome of Show.
@@ -52,7 +54,9 @@ func (s *Session) Show(ctx context.Context, w Write) Shown {
 		shown.Holding, after.By = after.Shown(), request
 		w.List.put(w.Item.Ref.Item, after)
 	}}}
-	if w.Item.Usable(w.Began) {
+	if w.Hidden {
+		inCount = w.Item.Usable(w.Began)
+	} else if w.Item.Usable(w.Began) {
 		edits = append(edits, edit{&w.Item.hash, func() {
 			var after Entry
 			if _, after, inCount = w.entryAfter(&w.Item.entries, itemToken, string(w.List.Key.Owner), s.now()); inCount {

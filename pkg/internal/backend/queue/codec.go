@@ -78,7 +78,7 @@ func check(m model.Message) error {
 		problems = append(problems, checkRef(n.Ref), model.CheckID("author", n.Author), checkTimes(n.At))
 	}
 	if m.Job != nil {
-		problems = append(problems, model.CheckID("job id", m.Job.ID), checkTimes(m.Job.At), checkTarget(*m.Job))
+		problems = append(problems, model.CheckID("job id", m.Job.ID), checkTimes(m.Job.At, max(m.Job.Until, 1)), checkTarget(*m.Job))
 	}
 	if m.Filter != nil {
 		problems = append(problems, checkType(m.Filter.Type), model.CheckID("owner", string(m.Filter.Owner)))
@@ -93,8 +93,15 @@ func check(m model.Message) error {
 
 func checkTarget(job model.Job) error {
 	switch job.Kind {
-	case model.JobDelete:
+	case model.JobDelete, model.JobLock, model.JobUnlock:
 		return checkRef(job.Ref)
+	case model.JobRemove, model.JobRestore:
+		if job.Removal == nil || job.Removal.Ref != job.Ref {
+			return errors.New("the job has no removal of its item")
+		}
+		return errors.Join(checkRef(job.Ref), model.CheckID("removal", job.Removal.ID), checkTimes(job.Removal.At))
+	case model.JobAuthorBlock, model.JobAuthorUnblock:
+		return errors.Join(model.CheckDigest("author", string(job.Author)), model.CheckDigest("owner", string(job.Owner)))
 	case model.JobBlock, model.JobClaim:
 		return errors.Join(model.CheckID("user", job.User), model.CheckID("owner", string(job.Owner)))
 	case model.JobUnblock, model.JobErase:

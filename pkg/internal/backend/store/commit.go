@@ -23,7 +23,11 @@ type Transaction struct {
 	Edges   []Write[model.Edge]
 	Block   *model.Block
 	Unblock model.Position
-	Outbox  *Outbox
+	// NewEnd and OldEnd enter and leave the list of blocks that end.
+	NewEnd, OldEnd *model.BlockEnd
+	AuthorBlock    *model.AuthorBlock
+	Removal        *model.Removal
+	Outbox         *Outbox
 }
 
 // Write replaces the row that was read at ReadRev.
@@ -129,6 +133,21 @@ func (s *Store) writes(tx Transaction) ([]types.TransactWriteItem, error) {
 	}
 	if tx.Unblock != "" {
 		remove(&s.CountersTable, key(blocksKey, string(tx.Unblock)))
+	}
+	if tx.NewEnd != nil {
+		r, err := encode(tx.NewEnd, blockEndKey(*tx.NewEnd))
+		put(&s.CountersTable, r, err)
+	}
+	if tx.OldEnd != nil {
+		remove(&s.CountersTable, blockEndKey(*tx.OldEnd))
+	}
+	if tx.AuthorBlock != nil {
+		r, err := encode(tx.AuthorBlock, authorBlockKey(tx.AuthorBlock.AuthorBlockKey))
+		put(&s.CountersTable, r, err)
+	}
+	if tx.Removal != nil {
+		r, err := encode(tx.Removal, removalKey(tx.Removal.ID))
+		put(&s.CountersTable, r, err)
 	}
 	if tx.Outbox != nil {
 		r, err := encode(tx.Outbox, tx.Outbox.key())

@@ -48,7 +48,7 @@ func (s *Store) encodeEdge(e model.Edge) (row, error) {
 		keys[Recent.Sort] = text(e.Type + "#" + string(model.At(e.LikedAt, e.Item)))
 		keys[Likers.Partition] = text(likersKey(e.Home(), e.Hidden))
 		keys[Likers.Sort] = text(string(LikerPosition(e)))
-	} else {
+	} else if len(e.Removals) == 0 {
 		keys[ExpiryAttribute] = s.expiry(s.TombstoneLife)
 	}
 	holding, _ := e.Holding.AppendText(nil)

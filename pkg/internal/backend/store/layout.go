@@ -32,14 +32,18 @@ const ExpiryAttribute = "expires"
 
 // An id always ends its key, and what precedes it holds no '#', so no id can pose as another.
 const (
-	shardPrefix   = "item#"
-	userPrefix    = "user#"
-	notePrefix    = "note#"
-	outboxPrefix  = "outbox#"
-	limitPrefix   = "limit#"
-	changedPrefix = "changed#"
-	blocksKey     = "blocks"
-	onlyRow       = "-"
+	shardPrefix       = "item#"
+	userPrefix        = "user#"
+	notePrefix        = "note#"
+	outboxPrefix      = "outbox#"
+	limitPrefix       = "limit#"
+	changedPrefix     = "changed#"
+	removalPrefix     = "removal#"
+	authorBlockPrefix = "authorblock#"
+	auditPrefix       = "audit#"
+	blocksKey         = "blocks"
+	blockEndsKey      = "blockends"
+	onlyRow           = "-"
 )
 
 func text(s string) types.AttributeValue { return &types.AttributeValueMemberS{Value: s} }
@@ -63,6 +67,16 @@ func userKey(k model.UserKey) row   { return key(userPrefix+string(k), onlyRow) 
 
 func shardKey(k model.ShardKey) row {
 	return key(shardPrefix+likersKey(k, false), onlyRow)
+}
+
+func removalKey(id string) row { return key(removalPrefix+id, onlyRow) }
+
+func authorBlockKey(k model.AuthorBlockKey) row {
+	return key(authorBlockPrefix+string(k.User)+"#"+string(k.Author), onlyRow)
+}
+
+func blockEndKey(end model.BlockEnd) row {
+	return key(blockEndsKey, string(model.At(end.Until, string(end.User))))
 }
 
 // Hidden likes stay in the index, apart, so that deleting the item finds them.

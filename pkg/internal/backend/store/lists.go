@@ -126,3 +126,8 @@ func (s *Store) Block(ctx context.Context, user model.User) (blocks []model.Bloc
 	})
 	return blocks, err
 }
+
+// EndedBlocks reads up to limit blocks whose time was up before now.
+func (s *Store) EndedBlocks(ctx context.Context, now int64, limit int) ([]model.BlockEnd, error) {
+	return query[model.BlockEnd](ctx, s, span{s.CountersTable, Primary, blockEndsKey, "", string(model.At(now+1, ""))}, limit)
+}

@@ -26,22 +26,27 @@ type Keys struct {
 	Users  []model.UserKey
 	Shards []model.ShardKey
 	// Limits has the names of limits and of places.
-	Limits []string
+	Limits       []string
+	Removals     []string
+	AuthorBlocks []model.AuthorBlockKey
 }
 
 // Add names more rows.
 func (k *Keys) Add(more Keys) {
 	k.Edges, k.Users = append(k.Edges, more.Edges...), append(k.Users, more.Users...)
 	k.Shards, k.Limits = append(k.Shards, more.Shards...), append(k.Limits, more.Limits...)
+	k.Removals, k.AuthorBlocks = append(k.Removals, more.Removals...), append(k.AuthorBlocks, more.AuthorBlocks...)
 }
 
 // Rows holds what was read. A row that does not exist is there with revision 0.
 // Each row is read consistently, but together they are no snapshot.
 type Rows struct {
-	Edges  map[model.EdgeKey]model.Edge
-	Users  map[model.UserKey]model.User
-	Shards map[model.ShardKey]model.Shard
-	Limits map[string]Usage
+	Edges        map[model.EdgeKey]model.Edge
+	Users        map[model.UserKey]model.User
+	Shards       map[model.ShardKey]model.Shard
+	Limits       map[string]Usage
+	Removals     model.Removals
+	AuthorBlocks map[model.AuthorBlockKey]model.AuthorBlock
 }
 
 type tableKey struct {
@@ -54,12 +59,13 @@ func NoRows() Rows {
 	return Rows{
 		Edges: map[model.EdgeKey]model.Edge{}, Users: map[model.UserKey]model.User{},
 		Shards: map[model.ShardKey]model.Shard{}, Limits: map[string]Usage{},
+		Removals: model.Removals{}, AuthorBlocks: map[model.AuthorBlockKey]model.AuthorBlock{},
 	}
 }
 
 // Len counts the rows.
 func (rows Rows) Len() int {
-	return len(rows.Edges) + len(rows.Users) + len(rows.Shards) + len(rows.Limits)
+	return len(rows.Edges) + len(rows.Users) + len(rows.Shards) + len(rows.Limits) + len(rows.Removals) + len(rows.AuthorBlocks)
 }
 
 // Read fetches rows by key.
@@ -68,34 +74,27 @@ func (s *Store) Read(ctx context.Context, keys Keys) (Rows, error) {
 	return rows, s.ReadMore(ctx, rows, keys)
 }
 
-// ReadMore adds to rows those of keys that it lacks.
 func (s *Store) ReadMore(ctx context.Context, rows Rows, keys Keys) error {
-	var wanted []tableKey
-	for _, k := range keys.Edges {
-		if _, have := rows.Edges[k]; !have {
-			rows.Edges[k] = model.NoEdge(k)
-			wanted = append(wanted, tableKey{s.EdgesTable, edgeKey(k)})
+	return s.get(ctx, slices.Concat(
+		lacking(rows.Edges, keys.Edges, s.EdgesTable, edgeKey, model.NoEdge),
+		lacking(rows.Users, keys.Users, s.CountersTable, userKey, func(k model.UserKey) model.User { return model.User{Key: k} }),
+		lacking(rows.Shards, keys.Shards, s.CountersTable, shardKey, func(k model.ShardKey) model.Shard { return model.Shard{ShardKey: k} }),
+		lacking(rows.Limits, keys.Limits, s.CountersTable, limitKey, func(string) Usage { return Usage{} }),
+		lacking(rows.Removals, keys.Removals, s.CountersTable, removalKey, func(id string) model.Removal { return model.Removal{ID: id} }),
+		lacking(rows.AuthorBlocks, keys.AuthorBlocks, s.CountersTable, authorBlockKey, func(k model.AuthorBlockKey) model.AuthorBlock {
+			return model.AuthorBlock{AuthorBlockKey: k}
+		}),
+	), rows.add)
+}
+
+// lacking lists the keys that have lacks, and gives each the value of a row that does not exist.
+func lacking[K comparable, T any](have map[K]T, keys []K, table string, keyOf func(K) row, none func(K) T) (wanted []tableKey) {
+	for _, k := range keys {
+		if _, found := have[k]; !found {
+			have[k], wanted = none(k), append(wanted, tableKey{table, keyOf(k)})
 		}
 	}
-	for _, k := range keys.Users {
-		if _, have := rows.Users[k]; !have {
-			rows.Users[k] = model.User{Key: k}
-			wanted = append(wanted, tableKey{s.CountersTable, userKey(k)})
-		}
-	}
-	for _, k := range keys.Shards {
-		if _, have := rows.Shards[k]; !have {
-			rows.Shards[k] = model.Shard{ShardKey: k}
-			wanted = append(wanted, tableKey{s.CountersTable, shardKey(k)})
-		}
-	}
-	for _, name := range keys.Limits {
-		if _, have := rows.Limits[name]; !have {
-			rows.Limits[name] = Usage{}
-			wanted = append(wanted, tableKey{s.CountersTable, limitKey(name)})
-		}
-	}
-	return s.get(ctx, wanted, rows.add)
+	return wanted
 }
 
 func (rows Rows) add(r row) error {
@@ -106,6 +105,10 @@ func (rows Rows) add(r row) error {
 		return decodeInto(rows.Users, r, func(u model.User) model.UserKey { return u.Key })
 	case strings.HasPrefix(pk, limitPrefix):
 		return decodeInto(rows.Limits, r, func(Usage) string { return strings.TrimPrefix(pk, limitPrefix) })
+	case strings.HasPrefix(pk, removalPrefix):
+		return decodeInto(rows.Removals, r, func(removal model.Removal) string { return removal.ID })
+	case strings.HasPrefix(pk, authorBlockPrefix):
+		return decodeInto(rows.AuthorBlocks, r, func(b model.AuthorBlock) model.AuthorBlockKey { return b.AuthorBlockKey })
 	default:
 		return decodeInto(rows.Edges, r, model.Edge.Key)
 	}

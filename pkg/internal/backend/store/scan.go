@@ -21,13 +21,15 @@ type Key struct {
 
 func keyOf(r row) Key { return Key{textOf(r, "pk"), textOf(r, "sk")} }
 
-// Counter is a row of the counters table: a shard, a user, a block, or (none set) bookkeeping.
+// Counter is a row of the counters table: one of those below or, with none set, bookkeeping.
 type Counter struct {
 	// Key resumes a scan after this row.
-	Key   Key
-	Shard *model.Shard
-	User  *model.User
-	Block *model.Block
+	Key         Key
+	Shard       *model.Shard
+	User        *model.User
+	Block       *model.Block
+	Removal     *model.Removal
+	AuthorBlock *model.AuthorBlock
 }
 
 // Heads returns those of counters that are an item's head.
@@ -78,6 +80,10 @@ func (s *Store) ScanCounters(ctx context.Context, from Key, limit int) (counters
 			c.User, err = decodeNew[model.User](r)
 		case c.Key.Partition == blocksKey:
 			c.Block, err = decodeNew[model.Block](r)
+		case strings.HasPrefix(c.Key.Partition, removalPrefix):
+			c.Removal, err = decodeNew[model.Removal](r)
+		case strings.HasPrefix(c.Key.Partition, authorBlockPrefix):
+			c.AuthorBlock, err = decodeNew[model.AuthorBlock](r)
 		}
 		if problems = append(problems, err); err == nil {
 			counters = append(counters, c)

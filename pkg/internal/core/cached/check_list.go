@@ -35,7 +35,7 @@ func (c *check) list(ctx context.Context, cached *cache.List) error {
 	if usable || summary.Complete && summary.Rev >= stored.Rev {
 		c.Checked++
 		differs := summary.Rev > stored.Rev || summary.Total != stored.Total || !cached.Intact() || !sameLikes(listed, likes, summary.Floor)
-		lags := late.overdue || usable && summary.Blocked != user.Blocked
+		lags := late.overdue || usable && !summary.SameAs(cache.StatusOf(user))
 		behind = behind || differs || lags
 		drift = differs && summary.Rev >= stored.Rev || (differs || lags) && !c.within(user.UpdatedAt, settleGrace)
 	}

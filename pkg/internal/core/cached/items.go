@@ -40,7 +40,7 @@ func (c *itemCopy) public(detail reader.Detail, now time.Time) reader.Public {
 	if c.stored != nil && !c.cached.Usable(now) {
 		return reader.PublicOf(c.stored, detail)
 	}
-	public := reader.Public{Detail: detail, Count: c.cached.Count()}
+	public := reader.Public{Detail: detail, Count: c.cached.Count(), Governed: c.cached.Governed()}
 	if detail >= reader.WithShards {
 		public.Shards = c.cached.Shards()
 	}
@@ -48,6 +48,17 @@ func (c *itemCopy) public(detail reader.Detail, now time.Time) reader.Public {
 		public.Likers = append([]model.Listed{}, c.likers.Newest...)
 	}
 	return public
+}
+
+// head is nil if neither the cache nor the store has given the item.
+func (c *itemCopy) head(now time.Time) *model.ShardSummary {
+	switch {
+	case c.stored != nil:
+		return new(c.stored[0].Summary())
+	case c.cached.Usable(now):
+		return new(c.cached.Head())
+	}
+	return nil
 }
 
 func cachedOf(copies []*itemCopy) []*cache.Item {

@@ -18,7 +18,8 @@ type ownEdges struct {
 	// lists has the user's cached list of each of the items' types.
 	lists   map[string]*cache.List
 	entries map[model.Ref]cache.Entry
-	blocked bool
+	// status is zero unless a list or the store has told it.
+	status cache.Status
 	// commits wrote the rows that were read from the store.
 	commits []model.CommitID
 }
@@ -55,7 +56,9 @@ func (o *ownEdges) learnFromLists(now time.Time) {
 		o.entries[ref] = o.lists[ref.Type].Entry(ref.Item, now)
 	}
 	for _, list := range o.lists {
-		o.blocked = o.blocked || list.Usable(now) && list.Summary().Blocked
+		if status := list.Summary().Status; list.Usable(now) && status.UserRev > o.status.UserRev {
+			o.status = status
+		}
 	}
 }
 
@@ -86,7 +89,7 @@ func (l *Layer) learnFromStore(ctx context.Context, own *ownEdges) error {
 		own.entries[key.Ref] = own.entries[key.Ref].Learn(cache.EntryOf(rows.Edges[key]))
 	}
 	if user, read := rows.Users[own.owner]; read {
-		own.blocked = user.Blocked
+		own.status = cache.StatusOf(user)
 	}
 	own.commits = rows.Commits()
 	return nil

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/likes/likes/pkg/internal/backend/cache"
+	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/core/reader"
 	"github.com/likes/likes/pkg/internal/core/writer"
 	"github.com/likes/likes/pkg/internal/model"
@@ -15,7 +16,7 @@ import (
 // is cached, that is one round trip before the send and one after. Without Redis, the store's limits apply and the write is only queued.
 func (l *Layer) Take(ctx context.Context, w writer.Write) (writer.Result, error) {
 	redis, began, key := l.Cache.Session(), l.Clock.Now(), w.Key()
-	own, item := askOwn(redis, key.Owner, []model.Ref{w.Ref}), redis.ReadItemEntry(key)
+	own, item := askOwn(redis, key.Owner, []model.Ref{w.Ref}), &itemCopy{cached: redis.ReadItemEntry(key, w.TypeRules != model.TypeRules{})}
 	tickets := cache.Tickets{redis.Take(w.Limits.User, 1), redis.Take(w.Limits.Address, 1), redis.TakePlace(w.Limits.Places, key.Owner)}
 	wait := &model.Wait{}
 	if w.Watched {
@@ -35,8 +36,13 @@ func (l *Layer) Take(ctx context.Context, w writer.Write) (writer.Result, error)
 		}
 	}
 	seen := own.entries[w.Ref]
-	prior := writer.Prior{Known: seen.Known, Version: seen.Version(), LikedAt: seen.ShownLikedAt(), Blocked: own.blocked, Wait: *wait}
-	if err := w.Refusal(prior, limited); err != nil {
+	prior := writer.Prior{Known: seen.Known, Version: seen.Version(), LikedAt: seen.ShownLikedAt(), Blocked: own.status.Blocks(began), Wait: *wait, Head: item.head(began)}
+	message := w.Message(prior, began)
+	hidden, err := false, w.Refusal(prior, limited)
+	if err == nil && (own.status.ByAuthors || prior.Head != nil && prior.Head.HasRemovals) {
+		hidden, err = l.preview(ctx, message.Changes[0])
+	}
+	if err != nil {
 		redis.GiveBack(tickets)
 		if after := w.WaitAfter(prior, err, began); after != prior.Wait {
 			redis.PutWait(key.Owner, after)
@@ -46,27 +52,37 @@ func (l *Layer) Take(ctx context.Context, w writer.Write) (writer.Result, error)
 	}
 
 	// Even a change that the cache thinks is a repeat is queued: the cache may have lost an earlier one.
-	message := w.Message(prior, began)
 	result := writer.Result{Change: message.Changes[0]}
 	if err := l.Live.Send(ctx, message); err != nil || !seen.Known {
 		return result, err
 	}
 
-	shown := redis.Show(ctx, cache.Write{List: own.lists[w.Type], Item: item, Seen: seen, Change: result.Change.Holding, Began: began})
+	shown := redis.Show(ctx, cache.Write{List: own.lists[w.Type], Item: item.cached, Seen: seen, Change: result.Change.Holding, Began: began, Hidden: hidden})
 	if shown.Everywhere {
-		result.Known, result.Holding, result.Changed, result.Count = true, shown.Holding, shown.Changed, item.Count()
-		if !prior.Blocked {
+		result.Known, result.Holding, result.Changed, result.Count = true, shown.Holding, shown.Changed, item.cached.Count()
+		if !own.status.Blocked && !hidden {
 			result.Count = reader.Including(result.Count, result.Holding)
 		}
 	}
 	return result, nil
 }
 
+// preview asks the store about the rules that the cache knows only to exist. If it cannot, they are left to the consumer.
+func (l *Layer) preview(ctx context.Context, c model.Change) (hidden bool, refusal error) {
+	hidden, err := l.Ledger.Preview(ctx, store.NoRows(), c)
+	if err != nil && !writer.IsRefusal(err) {
+		telemetry.Log(ctx).Warn("the rules are unknown", "error", err)
+		return false, nil
+	}
+	return hidden, err
+}
+
 // learnPrior fills the item if it is not cached, and learns the user's entry for a write at a version. It does
 // not fill the user's list, of which a write needs one entry. After an error the write can still be queued.
-func (l *Layer) learnPrior(ctx context.Context, redis *cache.Session, own *ownEdges, item *cache.Item, version int64) error {
+func (l *Layer) learnPrior(ctx context.Context, redis *cache.Session, own *ownEdges, read *itemCopy, version int64) error {
+	item := read.cached
 	list, wasFresh := own.lists[item.Ref.Type], item.Fresh(l.Clock.Now())
-	itemErr := l.warmItems(ctx, redis, &itemCopy{cached: item})
+	itemErr := l.warmItems(ctx, redis, read)
 	if !wasFresh {
 		// The entry must be no older than the count that it will be added to.
 		redis.RereadList(list)

@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 
+	"github.com/likes/likes/pkg/internal/core/audit"
 	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/internal/telemetry"
 )
@@ -15,7 +16,9 @@ func (j *Jobs) ReportBot(ctx context.Context, user, evidence string) {
 // BlockBot blocks such a user. The likes that tripped the rule are hidden with the rest.
 func (j *Jobs) BlockBot(ctx context.Context, user, evidence string) {
 	logBot(ctx, user, evidence, true)
-	if err := j.Start(ctx, ForUser(j.Clock.NewID(), model.JobBlock, user, evidence, j.Clock.Now())); err != nil {
+	job := ForUser(j.Clock.NewID(), model.JobBlock, user, evidence, j.Clock.Now())
+	job.By = audit.ByBotRules
+	if err := j.Start(ctx, job); err != nil {
 		telemetry.Log(ctx).Error("the block was not queued", "error", err)
 	}
 }

@@ -1,14 +1,16 @@
-// Package jobs runs blocks, unblocks, erasures, deletions and claims. A job puts a fence, a block or a claim on its
+// Package jobs runs blocks, erasures, deletions, claims, locks and removals, and their undoing. A job puts a mark on its
 // user or item, and then sweeps the edges in bounded steps, each of which is one message on the bulk queue.
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/likes/likes/pkg/internal/backend/queue"
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/clock"
+	"github.com/likes/likes/pkg/internal/core/audit"
 	"github.com/likes/likes/pkg/internal/core/ledger"
 	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/internal/telemetry"
@@ -28,6 +30,7 @@ type Jobs struct {
 	Clock  clock.Clock
 	Types  []string
 	Bulk   queue.Queue
+	Audit  *audit.Trail
 	// Forget takes an erased user's id out of what is kept beside their rows.
 	Forget func(context.Context, model.UserKey) error
 	// PageSize is how many rows a sweep reads at once.
@@ -40,25 +43,26 @@ type Progress struct {
 	StartedAt  int64         `json:"started_at"`
 	FinishedAt int64         `json:"finished_at,omitempty"`
 	Swept      int64         `json:"swept,omitempty"`
-	Stage      int           `json:"stage,omitempty"`
-	Cursor     string        `json:"cursor,omitempty"`
+	// Type is that of the job's item, and Private counts those of Swept that are of a private type. A moderator learns of neither.
+	Type    string `json:"type,omitempty"`
+	Private int64  `json:"private,omitempty"`
+	Stage   int    `json:"stage,omitempty"`
+	Cursor  string `json:"cursor,omitempty"`
 	// LaggingSince is when a sweep first ended with rows still unaccounted for.
 	LaggingSince int64 `json:"lagging_since,omitempty"`
 	RoundBegan   int64 `json:"round_began,omitempty"`
+	// Unseen counts the likes that a removal's stage has yet to find in the index. Missed says that a stage of this round ended with some.
+	Unseen int64 `json:"unseen,omitempty"`
+	Missed bool  `json:"missed,omitempty"`
 }
 
-// ForUser orders a block, an unblock or an erasure. Only a block carries the user's id.
+// ForUser orders a job about a user. Only a block carries the user's id.
 func ForUser(id string, kind model.JobKind, user, reason string, at time.Time) model.Job {
-	job := model.Job{ID: id, Kind: kind, At: at.UnixMicro(), Owner: model.KeyOf(user)}
+	job := model.Job{ID: id, Kind: kind, At: at.UnixMicro(), Owner: model.KeyOf(user), Reason: reason}
 	if kind == model.JobBlock {
-		job.User, job.Reason = user, reason
+		job.User = user
 	}
 	return job
-}
-
-// ForErased orders the erasure of a user who is known only by their key.
-func ForErased(id string, key model.UserKey, at time.Time) model.Job {
-	return model.Job{ID: id, Kind: model.JobErase, At: at.UnixMicro(), Owner: key}
 }
 
 // ForClaim orders that a visitor's likes become a user's.
@@ -66,17 +70,41 @@ func ForClaim(id, visitor, user string, at time.Time) model.Job {
 	return model.Job{ID: id, Kind: model.JobClaim, At: at.UnixMicro(), Owner: model.KeyOf(visitor), User: user}
 }
 
-// ForItem orders a deletion.
-func ForItem(id string, ref model.Ref, at time.Time) model.Job {
-	return model.Job{ID: id, Kind: model.JobDelete, At: at.UnixMicro(), Ref: ref}
+// ForItem orders a deletion, a lock or an unlock.
+func ForItem(id string, kind model.JobKind, ref model.Ref, at time.Time) model.Job {
+	return model.Job{ID: id, Kind: kind, At: at.UnixMicro(), Ref: ref}
+}
+
+// ForRemoval orders a removal or, if that is Undone, its undoing.
+func ForRemoval(id string, removal model.Removal, at time.Time) model.Job {
+	job := ForItem(id, model.JobRemove, removal.Ref, at)
+	if job.Removal = &removal; removal.Undone {
+		job.Kind = model.JobRestore
+	}
+	return job
+}
+
+func progressOf(job model.Job) Progress {
+	return Progress{Kind: job.Kind, StartedAt: job.At, Type: job.Ref.Type}
 }
 
 func noteName(id string) string { return "job#" + id }
 
 // Start queues a job. It also enforces it at once, so that a long bulk queue does not
-// delay a block; if that fails, the job's first step does it.
-func (j *Jobs) Start(ctx context.Context, job model.Job) error {
-	err := j.Store.SaveNote(ctx, noteName(job.ID), 0, Progress{Kind: job.Kind, StartedAt: job.At})
+// delay a block; if that fails, the job's first step does it. ids has those of its people that only the audit trail may keep.
+func (j *Jobs) Start(ctx context.Context, job model.Job, ids ...string) error {
+	err, outcome := j.start(ctx, job), audit.Started
+	if err != nil {
+		outcome = audit.Failed
+	}
+	if err := j.Audit.RecordJob(ctx, job, outcome, ids...); err != nil {
+		telemetry.Log(ctx).Warn("the audit trail will have the job only once it is done", "job", job.ID, "error", err)
+	}
+	return err
+}
+
+func (j *Jobs) start(ctx context.Context, job model.Job) error {
+	err := j.Store.SaveNote(ctx, noteName(job.ID), 0, progressOf(job))
 	if err := j.Bulk.Send(ctx, model.Message{Job: &job}); err != nil {
 		return err
 	}
@@ -100,7 +128,7 @@ func (j *Jobs) Progress(ctx context.Context, id string) (p Progress, found bool,
 
 // Step does a bounded part of a job, and queues the rest.
 func (j *Jobs) Step(ctx context.Context, job model.Job) error {
-	p := Progress{Kind: job.Kind, StartedAt: job.At}
+	p := progressOf(job)
 	rev, err := j.Store.LoadNote(ctx, noteName(job.ID), &p)
 	if err != nil || p.FinishedAt > 0 {
 		return err
@@ -114,12 +142,10 @@ func (j *Jobs) Step(ctx context.Context, job model.Job) error {
 			return err
 		}
 	}
-	if result == finished && job.Kind == model.JobErase {
-		if err := j.Forget(ctx, job.Owner); err != nil {
+	if result == finished {
+		if err := j.finish(ctx, job); err != nil {
 			return err
 		}
-	}
-	if result == finished {
 		p.FinishedAt, p.Cursor = j.Clock.Now().UnixMicro(), ""
 	}
 	// If a duplicate of this step saved first, the next step goes on from its checkpoint.
@@ -132,4 +158,13 @@ func (j *Jobs) Step(ctx context.Context, job model.Job) error {
 		return j.Bulk.SendAfter(ctx, model.Message{Job: &job}, lagDelaySeconds)
 	}
 	return j.Bulk.Send(ctx, model.Message{Job: &job})
+}
+
+func (j *Jobs) finish(ctx context.Context, job model.Job) error {
+	if job.Kind == model.JobErase {
+		if err := cmp.Or(j.Forget(ctx, job.Owner), j.Audit.Forget(ctx, job.Owner, job.At)); err != nil {
+			return err
+		}
+	}
+	return j.Audit.RecordJob(ctx, job, audit.Done)
 }

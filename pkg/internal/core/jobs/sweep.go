@@ -34,16 +34,14 @@ type plan struct {
 	unswept bool
 	// search looks through a whole table for them, so it joins the stages for one round only.
 	search stage
+	// patience, if set, is how long to wait for the index where unswept rows may only seem so.
+	patience time.Duration
 }
 
-// sweep hands one page of rows to the ledger. The ledger reads each again and obeys the fences and
-// blocks as they stand, so sweeps may overlap, and a stale page cannot subtract twice.
+// sweep hands one page of rows to the ledger. The ledger reads each again and obeys the
+// marks as they stand, so sweeps may overlap, and a stale page cannot subtract twice.
 func (j *Jobs) sweep(ctx context.Context, job model.Job, p *Progress) (outcome, error) {
-	planFor := j.planForUser
-	if job.Kind == model.JobDelete {
-		planFor = j.planForItem
-	}
-	plan, err := planFor(ctx, job)
+	plan, err := j.planFor(ctx, job, p)
 	if err != nil {
 		return more, err
 	}
@@ -62,11 +60,29 @@ func (j *Jobs) sweep(ctx context.Context, job model.Job, p *Progress) (outcome, 
 	if err := j.Ledger.Apply(ctx, tasks.All); err != nil {
 		return more, err
 	}
+	for _, task := range tasks.All {
+		if kind, offered := j.Ledger.Types[task.Item().Type]; kind.Private || !offered {
+			p.Private++
+		}
+	}
 	p.Swept += int64(len(tasks.All))
 	if p.Cursor = next; next == "" {
 		p.Stage++
 	}
 	return more, nil
+}
+
+func (j *Jobs) planFor(ctx context.Context, job model.Job, p *Progress) (plan, error) {
+	switch job.Kind {
+	case model.JobDelete:
+		return j.planForDeletion(ctx, job)
+	case model.JobRemove, model.JobRestore:
+		return j.planForRemoval(ctx, job.Removal.ID, p)
+	case model.JobLock, model.JobUnlock, model.JobAuthorBlock, model.JobAuthorUnblock:
+		// A rule leaves stored likes alone.
+		return plan{}, nil
+	}
+	return j.planForUser(ctx, job)
 }
 
 // planForUser visits a user's edges and, for an erasure, the items of each type that they wrote.
@@ -82,8 +98,8 @@ func (j *Jobs) planForUser(ctx context.Context, job model.Job) (plan, error) {
 	return p, err
 }
 
-// planForItem visits each shard's counted likes, and then its hidden ones.
-func (j *Jobs) planForItem(ctx context.Context, job model.Job) (p plan, err error) {
+// planForDeletion visits each shard's counted likes, and then its hidden ones.
+func (j *Jobs) planForDeletion(ctx context.Context, job model.Job) (p plan, err error) {
 	items, err := j.Store.Items(ctx, job.Ref)
 	if err != nil {
 		return p, err
@@ -99,7 +115,7 @@ func (j *Jobs) edgesOf(user model.User) stage {
 	return func(ctx context.Context, cursor string, visit *ledger.Tasks) (next string, err error) {
 		edges, next, err := j.Store.Edges(ctx, user.Key, cursor, j.PageSize)
 		for _, e := range edges {
-			if !e.Past(user.ErasedAt).Equal(e) || e.Liked() && e.Hidden != user.Blocked || len(user.Claims) > 0 {
+			if !e.Past(user.ErasedAt).Equal(e) || e.Hidden != e.HiddenFor(user, j.Clock.Now().UnixMicro()) || len(user.Claims) > 0 {
 				visit.Edge(e.Key())
 			}
 		}
@@ -165,10 +181,12 @@ func (j *Jobs) conclude(ctx context.Context, plan plan, p *Progress) outcome {
 		return finished
 	case p.LaggingSince == 0:
 		p.LaggingSince = now
+	case plan.patience > 0 && p.RoundBegan-p.LaggingSince > plan.patience.Microseconds():
+		return finished
 	case p.RoundBegan-p.LaggingSince > maxLag.Microseconds():
 		telemetry.Log(ctx).Warn("a sweep found fewer rows than were counted; reconcile will mend the counter")
 		return finished
 	}
-	p.Stage, p.RoundBegan = plan.indexed, now
+	p.Stage, p.RoundBegan, p.Missed = plan.indexed, now, false
 	return lagging
 }

@@ -129,7 +129,7 @@ func afterThrottle(g group, rest []group, c *store.Contention) []group {
 // sharesRow reports whether tasks are all about the item of another, or all about its user.
 func sharesRow(tasks []Task, with Task) bool {
 	user, _ := with.user()
-	return !slices.ContainsFunc(tasks, func(t Task) bool { return t.item() != with.item() }) ||
+	return !slices.ContainsFunc(tasks, func(t Task) bool { return t.Item() != with.Item() }) ||
 		!slices.ContainsFunc(tasks, func(t Task) bool { return !writesUser(t, user) })
 }
 
@@ -146,12 +146,12 @@ func separate(tasks []Task, c *store.Contention) (first, later []Task) {
 	}
 	if len(items) == 0 && len(c.Users) == 0 {
 		for _, task := range tasks {
-			items = appendNew(items, task.item())
+			items = appendNew(items, task.Item())
 		}
 		items = items[len(items)/2:]
 	}
 	for _, task := range tasks {
-		if slices.Contains(items, task.item()) || writesUser(task, c.Users...) {
+		if slices.Contains(items, task.Item()) || writesUser(task, c.Users...) {
 			later = append(later, task)
 		} else {
 			first = append(first, task)

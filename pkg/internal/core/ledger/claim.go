@@ -55,7 +55,7 @@ func (d *draft) reviseVisitor(before model.Edge, changes []model.Change) model.E
 	for _, claimant := range claims.Claimants() {
 		theirs, others := claims.Divide(log, claimant)
 		theirNews, _ := claims.Divide(news, claimant)
-		d.give(model.EdgeKey{Ref: before.Ref, Owner: claimant}, theirs, others, causeOfLast(theirNews, model.CauseClaim), before)
+		d.give(model.EdgeKey{Ref: before.Ref, Owner: claimant}, theirs, others, revision{giver: before, changes: theirNews})
 	}
 
 	kept, handed := claims.Divide(log, "")
@@ -100,7 +100,7 @@ func causeOfLast(changes []model.Change, otherwise model.Cause) model.Cause {
 
 // give brings a claimant's edge in line with their share of a visitor's log. It takes back any
 // change that has turned out to be another's, as happens when the earlier of two claims comes late.
-func (d *draft) give(key model.EdgeKey, theirs, others []model.Change, cause model.Cause, from model.Edge) {
+func (d *draft) give(key model.EdgeKey, theirs, others []model.Change, r revision) {
 	before, id := d.rows.Edges[key], d.rows.Users[key.Owner].ID
 	fence := d.fenceOf(before)
 	after := before.Past(fence)
@@ -108,7 +108,8 @@ func (d *draft) give(key model.EdgeKey, theirs, others []model.Change, cause mod
 	// A user whose row has no id has been erased since the claim.
 	if given := was.Without(others).WithAll(theirs, fence); id != "" && !reflect.DeepEqual(given, was) {
 		after = after.WithSides(own, given)
-		after.User, after.Cause = id, cause
-		d.replace(revision{before: before, after: after, giver: from})
+		after.User, after.Cause = id, causeOfLast(r.changes, model.CauseClaim)
+		r.before, r.after = before, after
+		d.replace(r)
 	}
 }

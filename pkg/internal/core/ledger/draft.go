@@ -58,8 +58,8 @@ func (d *draft) editShard(key model.ShardKey, change func(*model.Shard)) {
 			d.formerParents[key.Ref] = shard.Parent
 		}
 		if shard.Rev == 0 {
-			// A deletion writes every shard that exists, so a new one inherits its fence.
-			shard.DeletedAt = d.rows.Shards[key.Head()].DeletedAt
+			// A job marks every shard that exists, so a new one inherits the marks.
+			shard.Marks = d.rows.Shards[key.Head()].Marks
 		}
 		shard.Rev++
 		shard.UpdatedAt = d.now

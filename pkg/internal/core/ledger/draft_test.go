@@ -72,7 +72,7 @@ func TestPackKeepsAnItemTogetherAndFitsATransaction(t *testing.T) {
 	}
 	var shapes []string
 	for _, g := range pack(tasks) {
-		shapes = append(shapes, fmt.Sprint(len(g.tasks), " from ", g.tasks[0].item().Item, " to ", g.tasks[len(g.tasks)-1].item().Item))
+		shapes = append(shapes, fmt.Sprint(len(g.tasks), " from ", g.tasks[0].Item().Item, " to ", g.tasks[len(g.tasks)-1].Item().Item))
 	}
 	assert.Equal(t, []string{"48 from 0 to 0", "48 from 0 to 1", "24 from 1 to 1"}, shapes)
 }

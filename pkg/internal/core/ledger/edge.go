@@ -21,21 +21,21 @@ func (d *draft) homeOf(e model.Edge) model.ShardKey {
 // revision is an edge as it was read, and as it should be.
 type revision struct {
 	before, after model.Edge
-	// changes are those that the commit deals with, whether or not they made a difference.
-	changes []model.Change
+	// dealtWith has the task's changes, whether or not they made a difference, and changes those that no rule refuses.
+	dealtWith, changes []model.Change
 	// giver is the visitor's edge as it was read, if the difference comes from there.
 	giver model.Edge
 }
 
-// revise works out what an edge should be, given its changes and the block, the fences and the claims on its user and item.
+// revise works out what an edge should be, given its changes and the marks on its user and item.
 func (d *draft) revise(key model.EdgeKey, changes []model.Change) {
 	slices.SortStableFunc(changes, model.OldestFirst)
-	r := revision{before: d.rows.Edges[key], changes: changes}
-	d.noteWatched(r.before, changes)
+	r := revision{before: d.rows.Edges[key], changes: d.allowed(changes), dealtWith: changes}
+	d.noteWatched(r.before, r.changes)
 	if model.IsVisitor(r.before.User) || len(changes) > 0 && model.IsVisitor(changes[0].User) {
-		r.after = d.reviseVisitor(r.before, changes)
+		r.after = d.reviseVisitor(r.before, r.changes)
 	} else {
-		r.after = d.reviseUser(r.before, changes)
+		r.after = d.reviseUser(r.before, r.changes)
 	}
 	if !d.replace(r) && len(changes) > 0 {
 		// A duplicate settles too: the first delivery may have died between its commit and its settle.
@@ -70,9 +70,9 @@ func (d *draft) reviseUser(before model.Edge, changes []model.Change) model.Edge
 // replace writes an edge with its user's list and its shard, if it differs, and settles it in any case.
 func (d *draft) replace(r revision) (differs bool) {
 	before, home := r.before, d.homeOf(r.before)
-	after := d.placed(before, r.after, home)
+	after := d.placed(r, home)
 	list := model.ListKey{Owner: before.Owner, Type: before.Type}
-	if differs = !after.Equal(before) && !(after.Gone() && before.Gone()); differs {
+	if differs = !after.Equal(before) && (!after.Gone() || !before.Gone()); differs {
 		// The user's row is behind its edges only if the tables were restored to different moments.
 		d.editUser(before.Owner, func(u *model.User) { u.Rev = max(u.Rev, before.Rev+1) })
 		after.Rev = d.editList(list, func(l *model.List) { relist(l, before, after) })
@@ -82,7 +82,7 @@ func (d *draft) replace(r revision) (differs bool) {
 		d.report(r)
 	}
 	settled := model.SettledEdge{Edge: after, Done: before.Holding}
-	for _, c := range r.changes {
+	for _, c := range r.dealtWith {
 		settled.Done, settled.Live = like.Merge(settled.Done, c.Holding), settled.Live || c.Cause == model.CauseLive
 	}
 	d.settledEdges = append(d.settledEdges, settled)
@@ -91,12 +91,15 @@ func (d *draft) replace(r revision) (differs bool) {
 }
 
 // placed sets the parts of an edge that follow from its holding, its user and its item.
-func (d *draft) placed(before, after model.Edge, home model.ShardKey) model.Edge {
-	if after.Gone() {
-		return after
+func (d *draft) placed(r revision, home model.ShardKey) model.Edge {
+	if r.after.Gone() {
+		return r.after
 	}
-	if after.Shard, after.Epoch, after.Hidden = home.Number, 0, false; after.Liked() {
-		after.Epoch, after.Hidden = d.deletedAt(before), d.rows.Users[before.Owner].Blocked
+	r.after.Arrival = arrivalOf(r)
+	before, after := r.before, r.after
+	after.Removals = d.removalsOver(r)
+	if after.Shard, after.Epoch, after.Hidden = home.Number, 0, after.HiddenFor(d.rows.Users[before.Owner], d.now); after.Liked() {
+		after.Epoch = d.deletedAt(before)
 	}
 	// An imported unlike says that there was a like, though none is stored.
 	hadLike := !after.Liked() && after.Cause == model.CauseImport
@@ -136,8 +139,8 @@ func (d *draft) recount(home model.ShardKey, before, after model.Edge) {
 			// With no like to go by, the timeline is right under any weights.
 			shard.Gains, shard.Weights = nil, kind.WeightsID()
 		}
-		shard.Timeline.Count(before, kind.ScoreOf(before.Counted()), -1, d.now)
-		shard.Timeline.Count(after, kind.ScoreOf(after.Counted()), 1, d.now)
+		shard.CountIn(before, kind.ScoreOf(before.Counted()), -1, d.now)
+		shard.CountIn(after, kind.ScoreOf(after.Counted()), 1, d.now)
 		if before.Liked() {
 			shard.Add(before, -1)
 			if before.Epoch < shard.DeletedAt {
@@ -146,7 +149,7 @@ func (d *draft) recount(home model.ShardKey, before, after model.Edge) {
 		}
 		if after.Liked() {
 			shard.Add(after, 1)
-		} else if !after.Gone() && after.Cause != model.CauseClaim && len(before.Counted()) > 0 && before.Origin > shard.DeletedAt {
+		} else if !after.Gone() && after.Cause != model.CauseClaim && len(before.Counted()) > 0 && len(after.Removals) == 0 && before.Origin > shard.DeletedAt {
 			shard.Unlikes++
 		}
 	})

@@ -54,7 +54,7 @@ func (l *Ledger) commit(ctx context.Context, tasks []Task) (done int, err error)
 }
 
 // draftFor adds to rows those that tasks need, and starts a draft on them. It takes more than one
-// call only for rows that others name: the users who claimed visitors, further shards, and authors.
+// call only for rows that others name: the users who claimed visitors, further shards, authors, and rules.
 func (l *Ledger) draftFor(ctx context.Context, rows store.Rows, tasks []Task) (*draft, error) {
 	d := &draft{rows: rows, types: l.Types, shardPick: int(l.shardPick.Load()), formerParents: map[model.Ref]string{}}
 	for had := -1; had < rows.Len(); {

@@ -10,10 +10,10 @@ func pack(tasks []Task) []group {
 	var order []model.Ref
 	byItem := map[model.Ref][]Task{}
 	for _, task := range tasks {
-		if byItem[task.item()] == nil {
-			order = append(order, task.item())
+		if byItem[task.Item()] == nil {
+			order = append(order, task.Item())
 		}
-		byItem[task.item()] = append(byItem[task.item()], task)
+		byItem[task.Item()] = append(byItem[task.Item()], task)
 	}
 	var groups [][]Task
 	var writes int

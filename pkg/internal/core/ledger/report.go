@@ -35,8 +35,12 @@ func (d *draft) causeOf(before, after model.Edge) model.Cause {
 		return model.CauseErase
 	case unreached && !before.Past(d.deletedAt(before)).Equal(before):
 		return model.CauseDelete
+	case after.Hidden && len(after.Removals) > 0:
+		return model.CauseRemove
 	case after.Hidden:
 		return model.CauseBlock
+	case unreached && len(before.Removals) > 0:
+		return model.CauseRestore
 	case unreached && before.Hidden:
 		return model.CauseUnblock
 	}

@@ -17,12 +17,12 @@ func (l *Ledger) spread(ctx context.Context, g group, c *store.Contention) {
 	edges := map[model.Ref]int{}
 	var keys store.Keys
 	for _, task := range g.tasks {
-		edges[task.item()]++
-		blamed := slices.Contains(c.Counters, task.item())
+		edges[task.Item()]++
+		blamed := slices.Contains(c.Counters, task.Item())
 		// A throttled index names no counter, so a throttle is put down to the busy items.
-		busy := edges[task.item()] >= busyEdges && (blamed || c.Throttled)
+		busy := edges[task.Item()] >= busyEdges && (blamed || c.Throttled)
 		if busy || blamed && g.failures >= patience-1 {
-			keys.Shards = appendNew(keys.Shards, task.item().Head())
+			keys.Shards = appendNew(keys.Shards, task.Item().Head())
 		}
 	}
 	rows, err := l.Store.Read(ctx, keys)

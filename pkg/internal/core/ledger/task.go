@@ -12,7 +12,7 @@ type Task interface {
 	// Err is set once the ledger has given up on the task.
 	Err() error
 	fail(error)
-	item() model.Ref
+	Item() model.Ref
 	// user is the one whose row the task is sure to write, if there is one.
 	user() (model.UserKey, bool)
 	// needs names the rows that the task reads, as far as those that the draft has can tell.
@@ -27,14 +27,14 @@ type outcome struct{ err error }
 func (o *outcome) Err() error     { return o.err }
 func (o *outcome) fail(err error) { o.err = err }
 
-// EdgeTask stores changes to one edge. With none, it only brings the edge in line with blocks, fences and claims.
+// EdgeTask stores changes to one edge. With none, it only brings the edge in line with the marks.
 type EdgeTask struct {
 	Key     model.EdgeKey
 	Changes []model.Change
 	outcome
 }
 
-func (t *EdgeTask) item() model.Ref             { return t.Key.Ref }
+func (t *EdgeTask) Item() model.Ref             { return t.Key.Ref }
 func (t *EdgeTask) user() (model.UserKey, bool) { return t.Key.Owner, true }
 func (t *EdgeTask) do(d *draft)                 { d.revise(t.Key, t.Changes) }
 
@@ -44,6 +44,7 @@ func (t *EdgeTask) needs(d *draft) store.Keys {
 		keys.Users = append(keys.Users, key.Owner)
 		if edge, read := d.rows.Edges[key]; read {
 			keys.Shards = append(keys.Shards, d.homeOf(edge))
+			keys.Add(d.rulesToRead(edge))
 		}
 	}
 	return keys
@@ -65,7 +66,7 @@ type ItemTask struct {
 	outcome
 }
 
-func (t *ItemTask) item() model.Ref             { return t.Ref }
+func (t *ItemTask) Item() model.Ref             { return t.Ref }
 func (t *ItemTask) user() (model.UserKey, bool) { return "", false }
 func (t *ItemTask) fits(d *draft) bool          { return d.hasRoomFor(1) }
 func (t *ItemTask) do(d *draft)                 { d.describe(t) }

@@ -33,6 +33,7 @@ type Wanted struct {
 type Public struct {
 	Detail Detail
 	Count  model.Count
+	model.Governed
 	Shards *model.Shards
 	Likers []model.Listed
 }
@@ -66,7 +67,8 @@ func (r *Reader) Feed(ctx context.Context, asked []Wanted, viewer model.UserKey)
 	}
 	feed := make([]Item, len(asked))
 	for i, w := range asked {
-		if feed[i] = items[placeOf[w.Ref]]; w.Detail >= WithCount && !feed[i].Own.Hidden {
+		// A list of likes does not say which of them a removal hides.
+		if feed[i] = items[placeOf[w.Ref]]; w.Detail >= WithCount && !feed[i].Own.Hidden && !feed[i].HasRemovals {
 			feed[i].Count = Including(feed[i].Count, feed[i].Own.Holding)
 		}
 	}

@@ -57,7 +57,7 @@ func (p *Plain) Items(ctx context.Context, wanted []Wanted, viewer model.UserKey
 
 // PublicOf is what anyone may learn of a stored item, but for its likers.
 func PublicOf(item model.Item, detail Detail) Public {
-	public := Public{Detail: detail, Count: item.Count()}
+	public := Public{Detail: detail, Count: item.Count(), Governed: item[0].Summary().Governed}
 	if detail >= WithShards {
 		public.Shards = item.Shards()
 	}

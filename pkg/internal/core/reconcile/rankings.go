@@ -78,7 +78,7 @@ func (r *run) addToTimeline(ctx context.Context, timeline *model.Timeline, likes
 	}
 	r.rowsRead += len(rows.Edges)
 	for _, e := range rows.Edges {
-		timeline.Count(e, r.Ranker.Types[e.Type].ScoreOf(e.Counted()), 1, now)
+		timeline.CountIn(e, r.Ranker.Types[e.Type].ScoreOf(e.Counted()), 1, now)
 	}
 	return nil
 }

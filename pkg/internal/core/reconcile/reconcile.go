@@ -11,6 +11,7 @@ import (
 
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/clock"
+	"github.com/likes/likes/pkg/internal/core/jobs"
 	"github.com/likes/likes/pkg/internal/core/ledger"
 	"github.com/likes/likes/pkg/internal/core/ranking"
 	"github.com/likes/likes/pkg/internal/model"
@@ -31,6 +32,7 @@ type Reconciler struct {
 	Clock    clock.Clock
 	Ranker   *ranking.Source
 	Rankings Rankings
+	Jobs     *jobs.Jobs
 	Sink     *telemetry.Sink
 	// RowsPerRun is the read budget of one run, in rows.
 	RowsPerRun int
@@ -111,6 +113,12 @@ func (r *run) scheduled(ctx context.Context, event Event) error {
 	defer cancel()
 	if err := r.pastBadRows(ctx, r.Ledger.FlushOutbox(work)); err != nil {
 		telemetry.Log(ctx).Error("the change feed is still delayed", "error", err)
+	}
+	// This is no repair, so a stack that only reports does it too.
+	if !event.ReportOnly {
+		if err := r.Jobs.LiftEnded(work); err != nil {
+			telemetry.Log(ctx).Error("the blocks that have run out are not lifted yet", "error", err)
+		}
 	}
 	if saved.Pass == nil {
 		saved.SampleFrom, err = r.sample(work, saved.SampleFrom)

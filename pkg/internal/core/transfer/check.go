@@ -19,9 +19,9 @@ func Check(row client.Row, accepts client.Config, now time.Time) error {
 	item := cmp.Or(checkType(row, accepts), model.CheckID("item", row.Item))
 	switch row.Kind {
 	case "":
-		return cmp.Or(item, checkLiker(row), times, checkReaction(row, accepts), checkIfGiven("author", row.Author), checkIfGiven("parent", row.Parent))
+		return cmp.Or(item, checkLiker(row), times, checkModeration(row), checkReaction(row, accepts), checkIfGiven("author", row.Author), checkIfGiven("parent", row.Parent))
 	case client.KindBlock:
-		return cmp.Or(model.CheckID("user", row.User), model.CheckReason(row.Reason), times)
+		return cmp.Or(model.CheckID("user", row.User), model.CheckReason(row.Reason), times, checkUntil(row, now))
 	case client.KindAuthor:
 		return cmp.Or(item, model.CheckID("author", row.Author), checkIfGiven("parent", row.Parent), times)
 	case client.KindParent:
@@ -32,10 +32,14 @@ func Check(row client.Row, accepts client.Config, now time.Time) error {
 		return cmp.Or(item, checkCount(row), checkReaction(row, accepts), checkIfGiven("author", row.Author), checkIfGiven("parent", row.Parent), times)
 	case client.KindErasure, client.KindUnblock:
 		return cmp.Or(model.CheckDigest("key", row.Key), checkDated(row), times)
-	case client.KindDeletion:
+	case client.KindDeletion, client.KindLock:
 		return cmp.Or(item, checkDated(row), times)
+	case client.KindAuthorBlock:
+		return cmp.Or(checkPerson("author", row.Author, row.AuthorKey), checkPerson("user", row.User, row.Key), checkDated(row), times)
+	case client.KindRemoval:
+		return cmp.Or(item, model.CheckID("job", row.Job), checkModeration(row), checkDated(row), times)
 	}
-	return fmt.Errorf("kind %.64q is not one of item, author, parent, total, unlikes, block, unblock, erasure, deletion", row.Kind)
+	return fmt.Errorf("kind %.64q is not one of item, author, parent, total, unlikes, block, unblock, erasure, deletion, lock, author_block, removal", row.Kind)
 }
 
 // Offered is false of a row that names a type or a reaction which the stack does not have.
@@ -56,6 +60,38 @@ func checkIfGiven(field, id string) error {
 		return nil
 	}
 	return model.CheckID(field, id)
+}
+
+// checkPerson takes an id or, as an export has it, a key.
+func checkPerson(field, id, key string) error {
+	if key == "" {
+		return model.CheckID(field, id)
+	}
+	return model.CheckDigest("the key of the "+field, key)
+}
+
+func checkUntil(row client.Row, now time.Time) error {
+	if !row.Until.IsZero() && (row.Until.UnixMicro() <= max(model.Micros(row.At), 0) || row.Until.After(now.Add(model.LongestBlock))) {
+		return errors.New("until must be later than at, and at most 100 years from now")
+	}
+	return nil
+}
+
+func checkModeration(row client.Row) (err error) {
+	removals, keys := strings.Fields(row.Removals), strings.Fields(row.Keys)
+	if len(removals) > model.MaxRemovals || len(keys) > model.MaxRemovalUsers {
+		return fmt.Errorf("a row takes up to %d removals and %d keys", model.MaxRemovals, model.MaxRemovalUsers)
+	}
+	for _, id := range removals {
+		err = cmp.Or(err, model.CheckID("a removal", id))
+	}
+	for _, key := range keys {
+		err = cmp.Or(err, model.CheckDigest("a key", key))
+	}
+	if row.Network != "" {
+		err = cmp.Or(err, model.CheckNetwork(row.Network))
+	}
+	return err
 }
 
 func checkLiker(row client.Row) error {

@@ -62,15 +62,17 @@ func (t *Transfer) counters(ctx context.Context, from store.Key) (rows []client.
 	if err != nil {
 		return nil, next, err
 	}
-	var heads []model.Shard
 	for _, c := range counters {
-		if c.User != nil {
+		switch {
+		case c.User != nil:
 			rows = append(append(rows, erasureRows(*c.User)...), unblockRows(*c.User)...)
-		} else if c.Shard != nil && c.Shard.Number == 0 {
-			heads = append(heads, *c.Shard)
+		case c.AuthorBlock != nil:
+			rows = append(rows, authorBlockRow(*c.AuthorBlock))
+		case c.Removal != nil:
+			rows = append(rows, removalRow(*c.Removal))
 		}
 	}
-	items, err := t.Store.Complete(ctx, heads)
+	items, err := t.Store.Complete(ctx, store.Heads(counters))
 	for _, item := range items {
 		rows = append(rows, itemRows(item)...)
 	}

@@ -18,8 +18,10 @@ func (t *Transfer) ExportItem(ctx context.Context, ref model.Ref, at Place) ([]c
 	if err != nil {
 		return nil, nil, err
 	}
-	stages := []stage{func(context.Context, store.Key) ([]client.Row, store.Key, error) {
-		return itemRows(items[0]), store.Key{}, nil
+	stages := []stage{func(ctx context.Context, _ store.Key) ([]client.Row, store.Key, error) {
+		ids := items[0][0].Removals
+		stored, err := t.Store.Read(ctx, store.Keys{Removals: ids})
+		return append(itemRows(items[0]), rowsOf(ids, func(id string) client.Row { return removalRow(stored.Removals[id]) })...), store.Key{}, err
 	}}
 	for _, shard := range items[0] {
 		stages = append(stages, t.likesIn(shard.ShardKey, false), t.likesIn(shard.ShardKey, true))

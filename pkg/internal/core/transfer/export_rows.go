@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/model"
@@ -18,7 +19,7 @@ func rowsOf[T any](values []T, row func(T) client.Row) []client.Row {
 }
 
 func blockRow(b model.Block) client.Row {
-	return client.Row{Kind: client.KindBlock, User: b.User, Reason: b.Reason, At: model.Time(b.At)}
+	return client.Row{Kind: client.KindBlock, User: b.User, Reason: b.Reason, At: model.Time(b.At), Until: model.Time(b.Until)}
 }
 
 func unblockRows(user model.User) []client.Row {
@@ -72,7 +73,7 @@ func itemRows(item model.Item) (rows []client.Row) {
 		latest := slices.MaxFunc(item, func(a, b model.Shard) int { return cmp.Compare(a.UpdatedAt, b.UpdatedAt) })
 		rowOf(client.KindUnlikes, latest.UpdatedAt).Count = unlikes
 	}
-	return rows
+	return append(rows, lockRows(head)...)
 }
 
 // edgeRows gives a row for each change that an edge's holding is made of.
@@ -80,6 +81,7 @@ func (t *Transfer) edgeRows(edges []model.Edge) (rows []client.Row) {
 	for _, e := range edges {
 		for _, c := range model.ChangesOf(e) {
 			row := client.Row{Type: e.Type, Item: e.Item, Reaction: c.Reaction(), Unlike: c.Reaction() == "", Removed: c.Toggles() && !c.Adds(), At: model.Time(c.Version())}
+			row.Network, row.Removals = e.Network, strings.Join(e.Removals, " ")
 			// The type took several reactions when this one was given.
 			row.Added = c.Toggles() && c.Adds() && !t.Accepts.Of(e.Type).Several
 			if row.User, row.Visitor = model.SplitID(e.User); c.LikedAt != c.Version() {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/likes/likes/pkg/client"
@@ -77,7 +78,8 @@ func (t *Transfer) Import(ctx context.Context, rows []json.RawMessage) (client.I
 			others = append(others, row)
 		case cause == "":
 			at := cmp.Or(row.At, stored.blockedSince(row.User), now)
-			messages = append(messages, model.Message{Job: new(jobs.ForUser(t.Clock.NewID(), model.JobBlock, row.User, row.Reason, at))})
+			job := jobs.ForUser(t.Clock.NewID(), model.JobBlock, row.User, row.Reason, at)
+			job.Until, messages = model.Micros(row.Until), append(messages, model.Message{Job: &job})
 		}
 	}
 	for chunk := range slices.Chunk(others, rowsPerMessage) {
@@ -122,22 +124,6 @@ func micros(t time.Time, ifZero int64) int64 {
 	return t.UnixMicro()
 }
 
-// isMark is true of a row that only overrules earlier ones, and that nothing overrules.
-func (r goodRow) isMark() bool {
-	return r.Kind == client.KindErasure || r.Kind == client.KindDeletion || r.Kind == client.KindUnblock
-}
-
-// mark is the job that such a row stands for.
-func (r goodRow) mark(id string) model.Job {
-	switch r.Kind {
-	case client.KindErasure:
-		return jobs.ForErased(id, model.UserKey(r.Key), r.At)
-	case client.KindUnblock:
-		return model.Job{ID: id, Kind: model.JobUnblock, At: r.At.UnixMicro(), Owner: model.UserKey(r.Key)}
-	}
-	return jobs.ForItem(id, r.ref(), r.At)
-}
-
 func (t *Transfer) add(m *model.Message, row goodRow, now int64) {
 	kind := t.Accepts.Of(row.Type)
 	reaction, _ := config.MatchReaction(cmp.Or(row.Reaction, kind.Reactions[0]), kind.Reactions)
@@ -160,13 +146,13 @@ func (t *Transfer) add(m *model.Message, row goodRow, now int64) {
 	if row.Parent != "" {
 		m.Parents = append(m.Parents, model.Parenting{Ref: row.ref(), Parent: row.Parent, At: origin, IfNone: row.Kind != client.KindParent})
 	}
-	if row.Kind == client.KindItem || !row.ItemCreatedAt.IsZero() {
+	if row.Kind == client.KindItem || !row.ItemCreatedAt.IsZero() || kind.KnownOnly && row.Kind == "" {
 		m.Descriptions = append(m.Descriptions, model.Description{Ref: row.ref(), Created: micros(row.ItemCreatedAt, 0), At: origin, IfNone: row.Kind != client.KindItem})
 	}
 }
 
 func (r goodRow) change(reaction string, several bool, now int64) model.Change {
-	change := model.Change{Ref: r.ref(), User: r.liker(), Received: now, Cause: model.CauseImport}
+	change := model.Change{Ref: r.ref(), User: r.liker(), Received: now, Cause: model.CauseImport, Network: r.Network, Removals: strings.Fields(r.Removals)}
 	switch {
 	case r.Unlike:
 		change.Holding = model.Only("", r.version())

@@ -1,6 +1,7 @@
 package writer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -33,7 +34,7 @@ func (d *Direct) Take(ctx context.Context, w Write) (Result, error) {
 	if d.busy.has(w.Ref, d.Clock.Now()) {
 		return d.Queue(ctx, w)
 	}
-	rows, message, err := d.admit(ctx, w, w.Head())
+	rows, message, err := d.admit(ctx, w)
 	if err != nil {
 		return d.queueIfLetIn(ctx, w, message, err)
 	}
@@ -41,7 +42,7 @@ func (d *Direct) Take(ctx context.Context, w Write) (Result, error) {
 	switch {
 	case err == nil:
 		return resultOf(message, stored), nil
-	case isRefusal(err):
+	case IsRefusal(err):
 		return Result{}, err
 	case store.Contended(err):
 		// The transaction would have taken from the user's limit.
@@ -62,22 +63,22 @@ func (d *Direct) Queue(ctx context.Context, w Write) (Result, error) {
 
 // Charge takes one write from a user's limit.
 func (d *Direct) Charge(ctx context.Context, user model.UserKey, limit model.Limit) error {
-	if err := d.Limits.TakeFromUser(ctx, store.NoRows(), user, limit); isRefusal(err) {
+	if err := d.Limits.TakeFromUser(ctx, store.NoRows(), user, limit); IsRefusal(err) {
 		return err
 	}
 	return nil
 }
 
-// admit reads the user, their edge and their limits in one call. Unless they refuse the write, it takes from the address's
+// admit reads the user, their edge, their limits and the item in one call. Unless they refuse the write, it takes from the address's
 // limits. The user's own is left, to ride on the write of their row. The message is good after any error but a refusal.
-func (d *Direct) admit(ctx context.Context, w Write, alsoRead ...model.ShardKey) (store.Rows, model.Message, error) {
+func (d *Direct) admit(ctx context.Context, w Write) (store.Rows, model.Message, error) {
 	began, key, l := d.Clock.Now(), w.Key(), w.Limits
-	rows, err := d.Store.Read(ctx, store.Keys{Edges: []model.EdgeKey{key}, Users: []model.UserKey{key.Owner}, Shards: alsoRead, Limits: l.names()})
+	rows, err := d.Store.Read(ctx, store.Keys{Edges: []model.EdgeKey{key}, Users: []model.UserKey{key.Owner}, Shards: []model.ShardKey{w.Head()}, Limits: l.names()})
 	if err != nil {
-		return rows, w.Message(Prior{}, began), err
+		return rows, w.Message(Prior{}, began), cmp.Or(w.Refusal(Prior{}, nil), err)
 	}
 	edge, user, now := rows.Edges[key], rows.Users[key.Owner], d.Clock.Now().UnixMicro()
-	prior := Prior{Known: true, Version: edge.Holding.Version(), LikedAt: edge.LikedAt, Blocked: user.Blocked, Wait: user.Wait}
+	prior := Prior{Known: true, Version: edge.Holding.Version(), LikedAt: edge.LikedAt, Blocked: user.Blocks(now), Wait: user.Wait, Head: new(rows.Shards[w.Head()].Summary())}
 	_, byUser := l.User.Take(user.WholeAt, now, 1)
 	_, byAddress := l.Address.Take(rows.Limits[l.Address.Name].WholeAt, now, 1)
 	if err := w.Refusal(prior, model.Longest(byUser, byAddress, limits.PlaceRefusal(rows.Limits[l.Places.Name], key.Owner, l.Places, now))); err != nil {
@@ -87,10 +88,16 @@ func (d *Direct) admit(ctx context.Context, w Write, alsoRead ...model.ShardKey)
 		}
 		return rows, model.Message{}, err
 	}
+	message := w.Message(prior, began)
+	if user.AuthorBlocks > 0 {
+		if _, err := d.Ledger.Preview(ctx, rows, message.Changes[0]); err != nil {
+			return rows, message, err
+		}
+	}
 	if err = d.Limits.TakeAsRead(ctx, rows, l.Address, 1); err == nil {
 		err = d.Limits.TakePlace(ctx, rows, key.Owner, l.Places)
 	}
-	return rows, w.Message(prior, began), err
+	return rows, message, err
 }
 
 // names lists the limits that have a row of their own.
@@ -135,7 +142,7 @@ func resultOf(m model.Message, stored ledger.Stored) Result {
 
 // queueIfLetIn queues a write unless its limits refused it. If they could not be asked, a user's lapse and a visitor's do not.
 func (d *Direct) queueIfLetIn(ctx context.Context, w Write, m model.Message, limitsErr error) (Result, error) {
-	if isRefusal(limitsErr) {
+	if IsRefusal(limitsErr) {
 		return Result{}, limitsErr
 	}
 	if limitsErr != nil {
@@ -149,9 +156,4 @@ func (d *Direct) queueIfLetIn(ctx context.Context, w Write, m model.Message, lim
 
 func (d *Direct) send(ctx context.Context, m model.Message) (Result, error) {
 	return Result{Change: m.Changes[0]}, d.Live.Send(ctx, m)
-}
-
-func isRefusal(err error) bool {
-	_, limited := errors.AsType[model.Limited](err)
-	return limited || errors.Is(err, ErrBlocked)
 }

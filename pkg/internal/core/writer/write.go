@@ -9,12 +9,9 @@ import (
 	"github.com/likes/likes/pkg/like"
 )
 
-var (
-	// ErrBlocked refuses a blocked user's like.
-	ErrBlocked = errors.New("this user is blocked")
-	// ErrUnchecked refuses a visitor's write while their limits cannot be asked: nothing else keeps one person from being many visitors.
-	ErrUnchecked = errors.New("the limits on visitors cannot be checked now; try again")
-)
+// ErrUnchecked refuses a write that only the door can judge, while it cannot ask the store. Nothing else keeps
+// one person from being many visitors. Nor can the consumer tell an unknown item from one whose naming is still queued.
+var ErrUnchecked = errors.New("the limits on visitors, or whether the item is known, cannot be checked now; try again")
 
 // Write is a request as an Intake gets it.
 type Write struct {
@@ -39,14 +36,30 @@ type Prior struct {
 	LikedAt int64
 	Blocked bool
 	Wait    model.Wait
+	// Head sums up the item's head, and is nil if that is not known.
+	Head *model.ShardSummary
 }
 
 // Refusal says why the write may not be made, or returns nil. limited is what its limits say.
 func (w Write) Refusal(prior Prior, limited error) error {
-	if prior.Blocked && w.Adds() {
-		return ErrBlocked
+	switch {
+	case prior.Blocked && w.Adds():
+		return model.RefusedBlocked
+	case w.NoSelf && w.Author == w.User:
+		return model.RefusedSelf
+	case prior.Head != nil:
+		return cmp.Or(w.RefusalBy(*prior.Head), limited)
+	case w.KnownOnly:
+		return cmp.Or(limited, ErrUnchecked)
 	}
 	return limited
+}
+
+// IsRefusal tells an answer to a write from a failure to judge it.
+func IsRefusal(err error) bool {
+	_, limited := errors.AsType[model.Limited](err)
+	_, ruled := errors.AsType[model.Refusal](err)
+	return limited || ruled || errors.Is(err, ErrUnchecked)
 }
 
 // WaitAfter is the user's Wait once the write has been refused. It changes at most twice for each wait, however often they are refused.

@@ -4,13 +4,16 @@ package writer
 
 import (
 	"context"
+	"net/netip"
 	"time"
 
 	"github.com/likes/likes/pkg/internal/backend/queue"
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/clock"
 	"github.com/likes/likes/pkg/internal/core/jobs"
+	"github.com/likes/likes/pkg/internal/core/ledger"
 	"github.com/likes/likes/pkg/internal/model"
+	"github.com/likes/likes/pkg/internal/telemetry"
 	"github.com/likes/likes/pkg/like"
 )
 
@@ -27,11 +30,13 @@ type Intake interface {
 
 // Writer takes one stack's writes.
 type Writer struct {
-	Intake Intake
-	Clock  clock.Clock
-	Live   queue.Queue
-	Jobs   *jobs.Jobs
-	Store  *store.Store
+	Intake   Intake
+	Clock    clock.Clock
+	Live     queue.Queue
+	Jobs     *jobs.Jobs
+	Store    *store.Store
+	Ledger   *ledger.Ledger
+	Networks *Networks
 
 	UserRate, AddressRate model.Rate
 	// Watches says that the bot rules are on.
@@ -45,6 +50,8 @@ type Request struct {
 	Author string
 	// Address is the client's, or empty where its limit does not apply.
 	Address string
+	// From is the client's network, where the type keeps a digest of it.
+	From netip.Prefix
 	// VisitorsPerAddress, on a visitor's like, is how many different ones the item takes from Address in a day.
 	VisitorsPerAddress int
 	// Unlimited lifts the limits and the bot rules.
@@ -66,6 +73,9 @@ type Result struct {
 // is then dated later, also if it learns nothing of this one because this is only queued.
 func (w *Writer) Set(ctx context.Context, r Request) (Result, error) {
 	write := Write{Change: r.Change, Author: r.Author}
+	if r.From.IsValid() {
+		write.Network = w.Networks.Digest(ctx, r.From)
+	}
 	if !r.Unlimited {
 		write.Limits = w.limitsOf(r)
 		// Blocking a visitor would be no use, as they can make up another secret.
@@ -112,15 +122,24 @@ func (w *Writer) Describe(ctx context.Context, ref model.Ref, d Description) err
 	if d.Created != 0 || d == (Description{}) {
 		message.Descriptions = []model.Description{{Ref: ref, At: now, Created: d.Created}}
 	}
-	return w.Live.Send(ctx, message)
+	if err := w.Live.Send(ctx, message); err != nil || w.Ledger.Types[ref.Type].TypeRules == (model.TypeRules{}) {
+		return err
+	}
+	// The type's rules go by the description, and the item's first like may follow at once.
+	var tasks ledger.Tasks
+	tasks.Add(message)
+	if err := w.Ledger.Apply(ctx, tasks.All); err != nil {
+		telemetry.Log(ctx).Warn("the description is queued, but not yet in force", "error", err)
+	}
+	return nil
 }
 
 // Claim starts the job that makes a visitor's likes a user's, and returns its id. It takes one write from the user's limit.
 func (w *Writer) Claim(ctx context.Context, visitor, user string, unlimited bool) (job string, err error) {
 	key := model.KeyOf(user)
 	// If the store is down the claim is queued all the same, and a blocked user's likes are then hidden.
-	if claimant, _ := w.Store.User(ctx, key); claimant.Blocked {
-		return "", ErrBlocked
+	if claimant, _ := w.Store.User(ctx, key); claimant.Blocks(w.Clock.Now().UnixMicro()) {
+		return "", model.RefusedBlocked
 	}
 	if !unlimited {
 		if err := w.Intake.Charge(ctx, key, w.limitOf(key)); err != nil {

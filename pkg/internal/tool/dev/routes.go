@@ -73,6 +73,7 @@ func grantOf(s *service.Service, user string, role auth.Role) auth.Grant {
 
 func token(w http.ResponseWriter, r *http.Request, s *service.Service, signer auth.Signer) {
 	grant := grantOf(s, r.URL.Query().Get("user"), auth.RoleFor(flag(r, "backend"), flag(r, "admin")))
+	grant.Moderates = flag(r, "moderator")
 	if err := like.CheckID(grant.User); err != nil && (grant.Role == auth.User || grant.User != "") {
 		fail(w, http.StatusBadRequest, "user "+err.Error())
 	} else if signed, err := signer.Sign(grant); err != nil {

@@ -80,7 +80,7 @@ func (r *reading) jsonValues(o object, keys []string) (values, error) {
 	}
 	// In a file that is no export, "kind" may mean anything.
 	var kind string
-	if json.Unmarshal(o["kind"], &kind) == nil && (v.exported || slices.Contains([]string{client.KindAuthor, client.KindBlock, client.KindItem, client.KindParent, client.KindTotal}, kind)) {
+	if json.Unmarshal(o["kind"], &kind) == nil && (v.exported || slices.Contains([]string{client.KindAuthor, client.KindAuthorBlock, client.KindBlock, client.KindItem, client.KindLock, client.KindParent, client.KindTotal}, kind)) {
 		v.kind = fmt.Sprintf("%.64s", kind)
 	}
 	if v.kind == client.KindBlock {
@@ -91,6 +91,11 @@ func (r *reading) jsonValues(o object, keys []string) (values, error) {
 		v.added, v.retired = string(o["added"]) == "true", string(o["retired"]) == "true"
 		v.visitor, v.key = fmt.Sprintf("%.64s", v.visitor), fmt.Sprintf("%.64s", v.key)
 	}
+	if v.exported || v.kind != "" {
+		if v.moderation, err = moderationOf(o); err != nil {
+			return v, err
+		}
+	}
 	if raw := o["removed"]; raw != nil && json.Unmarshal(raw, &v.removed) != nil {
 		return v, fmt.Errorf("removed is %.32s; it takes true or false", raw)
 	}
@@ -98,6 +103,24 @@ func (r *reading) jsonValues(o object, keys []string) (values, error) {
 		v.text[fieldCount], err = r.jsonText(fieldCount, raw)
 	}
 	return v, err
+}
+
+// moderationOf reads the fields that only the row format has, as the stack would.
+func moderationOf(o object) (row client.Row, err error) {
+	kept := object{}
+	for _, name := range []string{"until", "network", "author_key", "job", "removals", "keys"} {
+		if raw, found := o[name]; found {
+			kept[name] = raw
+		}
+	}
+	if len(kept) == 0 {
+		return row, nil
+	}
+	text, err := json.Marshal(kept)
+	if err == nil {
+		err = row.UnmarshalJSON(text)
+	}
+	return row, err
 }
 
 // anyText is a value of any JSON type as a table would have it.

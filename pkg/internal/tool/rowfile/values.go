@@ -25,6 +25,8 @@ type values struct {
 	// The rest is in an export only.
 	visitor, key string
 	retired      bool
+	// moderation has the fields of a row that rules and removals need.
+	moderation client.Row
 }
 
 func (v values) set(f *field, text string) error {
@@ -66,6 +68,8 @@ func (r *reading) row(v values) (row client.Row, err error) {
 		User: v.text[fieldUser], Item: v.text[fieldItem], Author: v.text[fieldAuthor],
 		At: times[fieldAt], LikedAt: times[fieldLikedAt], ItemCreatedAt: times[fieldCreated],
 	}
+	m := v.moderation
+	row.Until, row.Network, row.AuthorKey, row.Job, row.Removals, row.Keys = m.Until, m.Network, m.AuthorKey, m.Job, m.Removals, m.Keys
 	if r.Totals && row.Kind == "" {
 		row.Kind = client.KindTotal
 	}
@@ -99,7 +103,7 @@ func (r *reading) id(f *field, text string) (string, error) {
 
 func (r *reading) typeOf(v values) string {
 	name, hasTypes := v.text[fieldType]
-	if !hasTypes && r.Type == "" && v.kind != client.KindBlock && v.key == "" && len(r.Accepts.Types) > 0 {
+	if !hasTypes && r.Type == "" && v.kind != client.KindBlock && v.kind != client.KindAuthorBlock && v.key == "" && len(r.Accepts.Types) > 0 {
 		if len(r.Accepts.Types) > 1 {
 			r.notes.add("No column holds the type, so it is " + r.Accepts.Types[0] + "; --type names another.")
 		}

@@ -1,0 +1,127 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/backend/store"
+	"github.com/likes/likes/pkg/internal/config"
+	"github.com/likes/likes/pkg/internal/core/jobs"
+	"github.com/likes/likes/pkg/internal/model"
+)
+
+func (a *API) remove(r *request) (any, error) {
+	var asked struct {
+		client.Removal
+		DryRun bool `json:"dry_run"`
+	}
+	var fields map[string]json.RawMessage
+	if err := r.body(maxRemovalBytes, &asked, &fields); err != nil {
+		return nil, err
+	}
+	removal, err := a.removalOf(r, asked.Removal)
+	if err = cmp.Or(checkRemovalFields(fields), err); err != nil {
+		return nil, err
+	}
+	if asked.DryRun {
+		matched, more, err := a.Jobs.DryRun(r.ctx, removal)
+		return client.Matched{Matched: matched, More: more}, err
+	}
+	if strings.TrimSpace(asked.Reason) == "" {
+		return nil, badRequest("reason is missing; the audit trail keeps it")
+	}
+	// While the store is down the limit lapses.
+	if head, _ := a.Store.Shard(r.ctx, removal.Head()); len(head.Removals) >= model.MaxRemovals {
+		return nil, refuse(http.StatusConflict, "the item has had %d removals, which is the limit; lock it, or block the users", model.MaxRemovals)
+	}
+	job := jobs.ForRemoval(removal.ID, removal, model.Time(removal.At))
+	if job.Reason = asked.Reason; len(removal.Users) == 1 {
+		return a.start(r, job, asked.Users[0])
+	}
+	return a.start(r, job)
+}
+
+// maxRemovalBytes holds the most users with the longest ids.
+const maxRemovalBytes = 2 << 20
+
+// checkRemovalFields refuses a criterion that is mistyped or empty. Passing over it would remove more than was meant.
+func checkRemovalFields(fields map[string]json.RawMessage) error {
+	criteria := []string{"users", "network", "visitors", "reaction", "since", "until"}
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		var compact bytes.Buffer
+		// The body has been decoded, so it is valid.
+		_ = json.Compact(&compact, fields[name])
+		switch {
+		case slices.Contains([]string{"type", "item", "reason", "dry_run"}, name):
+		case !slices.Contains(criteria, name):
+			return badRequest("a removal has no field %.64q; its criteria are %s", name, strings.Join(criteria, ", "))
+		case slices.Contains([]string{"[]", `""`, "false"}, compact.String()):
+			return badRequest("%s is %s, which picks nothing; leave it out if it is not to narrow the removal", name, compact.String())
+		}
+	}
+	return nil
+}
+
+func (a *API) removalOf(r *request, asked client.Removal) (model.Removal, error) {
+	kind := a.Types[asked.Type]
+	removal := model.Removal{ID: a.Clock.NewID(), Ref: model.Ref(asked.Ref), At: a.Clock.Now().UnixMicro(), Criteria: model.Criteria{
+		Network: asked.Network, Visitors: asked.Visitors, Since: model.Micros(asked.Since), Until: model.Micros(asked.Until),
+	}}
+	err := cmp.Or(refuseBadID("type", asked.Type), a.checkType(asked.Type), r.mayGovern(kind), refuseBadID("item", asked.Item))
+	for _, user := range asked.Users {
+		removal.Users, err = append(removal.Users, model.KeyOf(user)), cmp.Or(err, refuseBadID("a user", user))
+	}
+	slices.Sort(removal.Users)
+	removal.Users = slices.Compact(removal.Users)
+	if err == nil && asked.Reaction != "" {
+		removal.Reaction, err = a.heldReaction(r, removal.Ref, asked.Reaction)
+	}
+	switch {
+	case err != nil:
+	case len(removal.Users) > model.MaxRemovalUsers:
+		err = badRequest("users has %d ids; the limit is %d", len(removal.Users), model.MaxRemovalUsers)
+	case asked.Network != "" && model.CheckNetwork(asked.Network) != nil:
+		err = badRequest("%s", model.CheckNetwork(asked.Network))
+	case !asked.Until.IsZero() && removal.Until <= max(removal.Since, 0):
+		err = badRequest("until must be later than since, and than the start of 1970")
+	case len(removal.Users) == 0 && !removal.OfLikes():
+		err = badRequest("give at least one of users, network, visitors, reaction, since and until")
+	}
+	return removal, err
+}
+
+// heldReaction is the reaction that a name stands for: one that the type offers, or that the item still counts.
+func (a *API) heldReaction(r *request, ref model.Ref, name string) (string, error) {
+	offered := a.Types[ref.Type].Reactions
+	if reaction, found := config.MatchReaction(name, offered); found {
+		return reaction, nil
+	}
+	items, err := a.Store.Items(r.ctx, ref)
+	if err == nil && items[0].Count().Reactions[name] == 0 {
+		err = badRequest("reaction %.64q is not one of %s", name, strings.Join(offered, ", "))
+	}
+	return name, err
+}
+
+func (a *API) restore(r *request) (any, error) {
+	id, err := r.id("job")
+	if err != nil {
+		return nil, err
+	}
+	rows, err := a.Store.Read(r.ctx, store.Keys{Removals: []string{id}})
+	removal := rows.Removals[id]
+	if err != nil {
+		return nil, err
+	}
+	if removal.At == 0 || r.mayGovern(a.Types[removal.Type]) != nil {
+		return nil, refuse(http.StatusNotFound, "job %.64q is no removal", id)
+	}
+	removal.Undone = true
+	return a.start(r, jobs.ForRemoval(a.Clock.NewID(), removal, a.Clock.Now()))
+}

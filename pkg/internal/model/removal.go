@@ -1,0 +1,99 @@
+package model
+
+import (
+	"cmp"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// The limits on removals. Every counter row of an item lists its removals, and every write to it reads them.
+const (
+	MaxRemovals     = 100
+	MaxRemovalUsers = 1000
+)
+
+// Arrival is how a live like came. It is zero for one that was imported.
+type Arrival struct {
+	ArrivedAt int64 `dynamodbav:"arrivedAt,omitempty"`
+	// Network is a keyed digest of the client's network, where the type keeps one.
+	Network string `dynamodbav:"network,omitempty"`
+}
+
+// NetworkBytes is enough of a digest that no two networks on one item share it.
+const NetworkBytes = 8
+
+// CheckNetwork says why text cannot be a network's digest, or returns nil.
+func CheckNetwork(text string) error {
+	if sum, err := hex.DecodeString(text); err != nil || len(sum) != NetworkBytes || text != strings.ToLower(text) {
+		return fmt.Errorf("network %.64q is not a digest of %d hex digits, as an export gives it; no address is stored", text, 2*NetworkBytes)
+	}
+	return nil
+}
+
+// Removal hides some people's likes of one item, until it is undone. It holds no user's id, as it outlives an erasure.
+type Removal struct {
+	// ID is that of the job that made it.
+	ID string `json:"id" dynamodbav:"id"`
+	Ref
+	At int64 `json:"at" dynamodbav:"at"`
+	Criteria
+	Undone bool `json:"undone,omitempty" dynamodbav:"undone,omitempty"`
+}
+
+// Criteria pick likes. All that are set must match, and with none set nothing does.
+type Criteria struct {
+	// Users is sorted.
+	Users    []UserKey `json:"users,omitempty" dynamodbav:"users,omitempty"`
+	Network  string    `json:"network,omitempty" dynamodbav:"network,omitempty"`
+	Visitors bool      `json:"visitors,omitempty" dynamodbav:"visitors,omitempty"`
+	Reaction string    `json:"reaction,omitempty" dynamodbav:"reaction,omitempty"`
+	// Since is the first instant that matches, and Until the first that does not.
+	Since int64 `json:"since,omitempty" dynamodbav:"since,omitempty"`
+	Until int64 `json:"until,omitempty" dynamodbav:"until,omitempty"`
+}
+
+// NeededFormat is the format that began removals.
+func (Removal) NeededFormat() int { return 3 }
+
+// OfLikes reports whether any criterion is about the like, and not about who gave it.
+func (c Criteria) OfLikes() bool {
+	return c.Network != "" || c.Visitors || c.Reaction != "" || c.Since != 0 || c.Until != 0
+}
+
+// Matches reports whether the removal takes in an edge's like. One that only names users takes in their later
+// likes too. Any other takes only those that came before it, or removing visitors' likes would shut out every visitor.
+func (r Removal) Matches(e Edge) bool {
+	_, named := slices.BinarySearch(r.Users, e.Owner)
+	if !e.Liked() || !r.OfLikes() {
+		return e.Liked() && named
+	}
+	arrived := cmp.Or(e.ArrivedAt, e.LikedAt)
+	return (named || len(r.Users) == 0) &&
+		(r.Network == "" || r.Network == e.Network) &&
+		(!r.Visitors || IsVisitor(e.User)) &&
+		(r.Reaction == "" || slices.Contains(e.Holding.Held(), r.Reaction)) &&
+		r.Since <= arrived && (r.Until == 0 || arrived < r.Until) && arrived <= r.At
+}
+
+// Removals is removals by their ids. One that has no row is there with only its id.
+type Removals map[string]Removal
+
+// Over returns, sorted, the ids of the removals that keep a person out: those that one
+// of their edges names or matches, and that are not undone. ofItem lists those of the item.
+func (all Removals) Over(ofItem []string, edges ...Edge) (ids []string) {
+	for _, e := range edges {
+		ids = append(ids, e.Removals...)
+		for _, id := range ofItem {
+			if all[id].Matches(e) {
+				ids = append(ids, id)
+			}
+		}
+	}
+	slices.Sort(ids)
+	if ids = slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return all[id].Undone }); len(ids) == 0 {
+		return nil
+	}
+	return ids
+}
