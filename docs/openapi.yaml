@@ -5,7 +5,7 @@ info:
   license: {name: Apache-2.0}
   description: |
     Ids (item, user, author) are opaque UTF-8 strings of 1 to 256 bytes without control characters,
-    compared byte for byte. Every request is safe to repeat.
+    compared byte for byte. Every request is safe to repeat, but a repeated `POST /v1/removals` makes a second removal.
 
     A bearer token is a JWT signed with RS256, ES256 or EdDSA, with an expiry. A bad one gets 401
     on every route. The kinds of caller are:
@@ -15,6 +15,8 @@ info:
     - **user**: the token's `sub` (the claim is a setting) is the user.
     - **backend**: `scope` holds `likes/act`. It may name authors and parents, and read all. With `user=`
       it acts as anyone, and then sees what they may see. The address limit does not apply to it.
+    - **moderator**: `scope` holds `likes/moderate`. Besides what it may do as a user or a backend, it may use the routes
+      marked for it, and read any item's likers and any user's list. None of this applies to a private type.
     - **admin**: `scope` holds `likes/admin`. It may use every route, with no limits.
 
     `scp`, `roles` and `permissions` count as `scope` does, and each only within its issuer's `grants`.
@@ -36,7 +38,8 @@ paths:
       summary: Like an item, or change the reaction (user, visitor)
       description: >-
         On a type with `several` the reaction is added; on another it replaces the one held. A repeat, or a change
-        of reaction, keeps `liked_at`. A blocked user gets 403. A visitor gets 503 while limits cannot be checked.
+        of reaction, keeps `liked_at`. A like that a rule refuses gets 403 or 404, with a `code`. A visitor gets 503 while limits
+        cannot be checked, and so does anyone on an `items: known` type while the item cannot be checked.
       security: [{bearer: []}, {visitor: []}]
       parameters:
         - $ref: "#/components/parameters/type"
@@ -57,6 +60,7 @@ paths:
     delete:
       operationId: unlike
       summary: Withdraw a like (user, visitor)
+      description: On a locked item it gets 403, with the code `locked`.
       security: [{bearer: []}, {visitor: []}]
       parameters:
         - $ref: "#/components/parameters/type"
@@ -233,15 +237,18 @@ paths:
   /v1/items/{type}:
     put:
       operationId: nameAuthor
-      summary: Name an item, and with it its author, its parent or its date (backend)
+      summary: Name an item, and with it its author, its parent or its date (backend); lock or unlock it (backend, moderator)
       description: >-
         Before or after the first like. Naming another moves the item. What is not given stays as it is.
+        A request that gives only `locked` does not name the item.
       parameters:
         - $ref: "#/components/parameters/type"
         - $ref: "#/components/parameters/item"
         - {name: author, in: query, schema: {$ref: "#/components/schemas/Id"}}
         - {name: parent, in: query, schema: {$ref: "#/components/schemas/Id"}}
         - {name: created, in: query, description: "The date that `sort=hot` goes by.", schema: {$ref: "#/components/schemas/Time"}}
+        - {name: locked, in: query, description: "While an item is locked, its likes and unlikes are refused.", schema: {type: boolean}}
+        - $ref: "#/components/parameters/reason"
       responses:
         "200":
           description: Queued.
@@ -254,6 +261,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/type"
         - $ref: "#/components/parameters/item"
+        - $ref: "#/components/parameters/reason"
       responses:
         "202":
           description: The job is queued.
@@ -280,10 +288,14 @@ paths:
   /v1/blocks:
     put:
       operationId: block
-      summary: Refuse a user's likes, and hide those they have (admin)
+      summary: Refuse a user's likes, and hide those they have (moderator)
       parameters:
         - $ref: "#/components/parameters/target"
-        - {name: reason, in: query, schema: {type: string, maxLength: 1000}}
+        - $ref: "#/components/parameters/reason"
+        - name: until
+          in: query
+          description: When the block ends, within 100 years. Refusals stop then, and the user's likes count again by reconcile's next run.
+          schema: {$ref: "#/components/schemas/Time"}
       responses:
         "202":
           description: The job is queued.
@@ -292,9 +304,10 @@ paths:
         5XX: {$ref: "#/components/responses/Failed"}
     delete:
       operationId: unblock
-      summary: Restore a user and their likes (admin)
+      summary: Restore a user and their likes (moderator)
       parameters:
         - $ref: "#/components/parameters/target"
+        - $ref: "#/components/parameters/reason"
       responses:
         "202":
           description: The job is queued.
@@ -303,7 +316,7 @@ paths:
         5XX: {$ref: "#/components/responses/Failed"}
     get:
       operationId: blocks
-      summary: The blocked users, newest first (admin)
+      summary: The blocked users, newest first (moderator)
       parameters:
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
@@ -311,6 +324,82 @@ paths:
         "200":
           description: A page.
           content: {application/json: {schema: {$ref: "#/components/schemas/BlocksPage"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/author-blocks:
+    put:
+      operationId: blockForAuthor
+      summary: Refuse a user's likes of one author's items (backend)
+      description: Their earlier likes stay, and may be withdrawn.
+      parameters:
+        - $ref: "#/components/parameters/blocker"
+        - $ref: "#/components/parameters/target"
+        - $ref: "#/components/parameters/reason"
+      responses:
+        "202":
+          description: The job is queued.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Started"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+    delete:
+      operationId: unblockForAuthor
+      summary: Let a user like an author's items again (backend)
+      parameters:
+        - $ref: "#/components/parameters/blocker"
+        - $ref: "#/components/parameters/target"
+        - $ref: "#/components/parameters/reason"
+      responses:
+        "202":
+          description: The job is queued.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Started"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/removals:
+    post:
+      operationId: remove
+      summary: Take some people's likes of one item out of every count and likers list (moderator)
+      description: >-
+        They stay out, whatever those people do next, until the removal is undone. Each request makes a removal of its own,
+        so look in the audit trail before you repeat one whose answer was lost. An item that has had 100 removals gets 409.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Removal"}}}
+      responses:
+        "200":
+          description: What a dry run found.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Matched"}}}
+        "202":
+          description: The job is queued.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Started"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+    delete:
+      operationId: restore
+      summary: Undo a removal (moderator)
+      parameters:
+        - {name: job, in: query, required: true, description: "The job that made the removal.", schema: {type: string}}
+        - $ref: "#/components/parameters/reason"
+      responses:
+        "202":
+          description: The job is queued.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Started"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/audit:
+    get:
+      operationId: audit
+      summary: Who did what and why in the last 400 days, newest first (moderator)
+      description: A moderator is not shown the entries of a private type.
+      parameters:
+        - {name: user, in: query, description: "Only what was done to this user.", schema: {$ref: "#/components/schemas/Id"}}
+        - {name: item, in: query, description: "Only what was done to items with this id.", schema: {$ref: "#/components/schemas/Id"}}
+        - {name: by, in: query, description: "Only what this person did.", schema: {$ref: "#/components/schemas/Id"}}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page, which may be short and still have `next`.
+          content: {application/json: {schema: {$ref: "#/components/schemas/AuditPage"}}}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /v1/users:
@@ -321,6 +410,7 @@ paths:
         A block survives it.
       parameters:
         - $ref: "#/components/parameters/target"
+        - $ref: "#/components/parameters/reason"
       responses:
         "202":
           description: The job is queued.
@@ -330,7 +420,7 @@ paths:
   /v1/jobs/{id}:
     get:
       operationId: job
-      summary: A job's progress, for 30 days (admin)
+      summary: A job's progress, for 30 days (moderator)
       parameters:
         - {name: id, in: path, required: true, schema: {type: string}}
       responses:
@@ -452,6 +542,8 @@ components:
     item: {name: item, in: query, required: true, schema: {$ref: "#/components/schemas/Id"}}
     user: {name: user, in: query, description: "Act as this user (backend).", schema: {$ref: "#/components/schemas/Id"}}
     target: {name: user, in: query, required: true, schema: {$ref: "#/components/schemas/Id"}}
+    blocker: {name: author, in: query, required: true, schema: {$ref: "#/components/schemas/Id"}}
+    reason: {name: reason, in: query, description: "Why, for the audit trail. An erasure does not search it.", schema: {type: string, maxLength: 1000}}
     at:
       name: at
       in: query
@@ -462,8 +554,8 @@ components:
   responses:
     Refused:
       description: >-
-        400 bad input; 401 no token or a bad one; 403 not allowed, or blocked; 404 no such type or job;
-        413 a body too large; 422 too many items under a parent; 429 over a rate limit. Nothing was queued.
+        400 bad input; 401 no token or a bad one; 403 not allowed, or refused by a rule; 404 no such type, job or known item;
+        409 too many removals; 413 a body too large; 422 too many items under a parent; 429 over a rate limit. Nothing was queued.
       headers:
         Retry-After: {description: "Seconds to wait, on 429.", schema: {type: integer}}
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
@@ -485,6 +577,10 @@ components:
         title: {type: string}
         status: {type: integer, format: int64, minimum: 0}
         detail: {type: string, description: "The cause."}
+        code:
+          type: string
+          enum: [self, unknown_item, locked, blocked, blocked_by_author]
+          description: The rule that refused the request, if one did. `unknown_item` comes with 404, and the others with 403.
     Result:
       type: object
       required: [item, liked, changed]
@@ -529,6 +625,7 @@ components:
         reaction: {type: string}
         held: {$ref: "#/components/schemas/Held"}
         likers: {type: array, items: {$ref: "#/components/schemas/Id"}, description: "Present where asked for and visible."}
+        locked: {type: boolean, description: "Present while the item's likes and unlikes are refused."}
     Counts:
       type: object
       required: [items]
@@ -628,6 +725,9 @@ components:
         top: {type: string, enum: [anyone, users, backend]}
         lists: {type: string, enum: [self, users, anyone]}
         sorts: {type: array, items: {type: string, enum: [hot, best, controversial]}, description: "Those that the type has beside `score`."}
+        no_self: {type: boolean, description: "The type has `self: false`."}
+        known_only: {type: boolean, description: "The type has `items: known`."}
+        networks: {type: boolean, description: "A digest of each like's network is kept."}
     Claim:
       type: object
       required: [visitor]
@@ -641,6 +741,8 @@ components:
         author: {$ref: "#/components/schemas/Id"}
         parent: {$ref: "#/components/schemas/Id"}
         created: {$ref: "#/components/schemas/Time"}
+        locked: {type: boolean, description: "Present, with `job`, if the request locked or unlocked the item."}
+        job: {type: string}
     Started:
       type: object
       required: [job]
@@ -651,7 +753,7 @@ components:
       required: [id, kind, done, swept, started_at]
       properties:
         id: {type: string}
-        kind: {type: string, enum: [block, unblock, erase, delete, claim]}
+        kind: {type: string, enum: [block, unblock, erase, delete, claim, lock, unlock, remove, restore, author_block, author_unblock]}
         done: {type: boolean}
         swept: {type: integer, format: int64, minimum: 0, description: "Likes and items visited so far."}
         started_at: {$ref: "#/components/schemas/Time"}
@@ -663,18 +765,67 @@ components:
         user: {$ref: "#/components/schemas/Id"}
         reason: {type: string}
         blocked_at: {$ref: "#/components/schemas/Time"}
+        until: {type: string, format: date-time, description: "When the block ends. Absent if it does not."}
     BlocksPage:
       type: object
       required: [users]
       properties:
         users: {type: array, items: {$ref: "#/components/schemas/Block"}}
         next: {type: string, description: "Absent on the last page."}
+    Removal:
+      type: object
+      description: >-
+        It needs at least one of `users`, `network`, `visitors`, `reaction`, `since` and `until`, and all that are given must match.
+        With `users` alone it also takes in those users' later likes. An empty criterion or an unknown field gets 400.
+      required: [type, item]
+      properties:
+        type: {type: string}
+        item: {$ref: "#/components/schemas/Id"}
+        reason: {type: string, maxLength: 1000, description: "Required, except in a dry run."}
+        users: {type: array, minItems: 1, maxItems: 1000, items: {$ref: "#/components/schemas/Id"}}
+        network: {$ref: "#/components/schemas/Network"}
+        visitors: {type: boolean, enum: [true], description: "Only visitors' likes."}
+        reaction: {type: string, description: "Only those who hold it. All that they hold on the item is taken out."}
+        since: {type: string, format: date-time, description: "Likes that arrived at or after this. An imported like goes by its own time."}
+        until: {type: string, format: date-time, description: "Likes that arrived before this."}
+        dry_run: {type: boolean, description: "Count the matches, and change nothing."}
+    Network: {type: string, pattern: "^[0-9a-f]{16}$", description: "A keyed digest of an IPv4 /24 or an IPv6 /48, as an export gives it."}
+    Matched:
+      type: object
+      required: [matched]
+      properties:
+        matched: {type: integer, minimum: 0, description: "Among the item's newest 5,000 likes."}
+        more: {type: boolean, description: "The item has older likes, which were not looked at."}
+    AuditEntry:
+      type: object
+      description: The id of someone who has been erased is left out.
+      required: [at, action, outcome]
+      properties:
+        at: {$ref: "#/components/schemas/Time"}
+        by: {type: string, description: "The token's user or subject, or `(bot rules)` or `(reconcile)`."}
+        action:
+          type: string
+          enum: [block, unblock, erase, delete, lock, unlock, remove, restore, author_block, author_unblock, import, export, act]
+          description: One `import`, `export` or `act` (an admin's like for another) stands for all of them in the hour from `at`.
+        type: {type: string}
+        item: {$ref: "#/components/schemas/Id"}
+        user: {type: string, description: "A removal has it only if it named exactly one user."}
+        author: {$ref: "#/components/schemas/Id"}
+        reason: {type: string}
+        job: {type: string, description: "On a restore, the job of the removal that it undoes."}
+        outcome: {type: string, enum: [started, done, failed]}
+    AuditPage:
+      type: object
+      required: [entries]
+      properties:
+        entries: {type: array, items: {$ref: "#/components/schemas/AuditEntry"}}
+        next: {type: string, description: "Absent on the last page."}
     Row:
       type: object
       description: A line of an import or an export; formats.md explains it.
       properties:
         v: {type: integer, format: int64, minimum: 0, description: "The format: 1, or a later one where the row needs it."}
-        kind: {type: string, enum: [item, author, block, unblock, parent, total, unlikes, erasure, deletion], description: "Absent for a like or an unlike."}
+        kind: {type: string, enum: [item, author, block, unblock, parent, total, unlikes, erasure, deletion, lock, author_block, removal], description: "Absent for a like or an unlike."}
         type: {type: string}
         item: {$ref: "#/components/schemas/Id"}
         user: {$ref: "#/components/schemas/Id"}
@@ -685,12 +836,18 @@ components:
         reason: {type: string}
         parent: {$ref: "#/components/schemas/Id"}
         item_created_at: {$ref: "#/components/schemas/Time"}
-        removed: {type: boolean, description: "Removes `reaction` alone."}
+        removed: {type: boolean, description: "On a like, removes `reaction` alone. On a lock, an author block or a removal, undoes it."}
         added: {type: boolean, description: "Leaves the user's other reactions, even on a type without `several`."}
         count: {type: integer, format: int64, minimum: 0, description: "Of a total, or of unlikes."}
         visitor: {type: string, description: "In place of `user` on a visitor's like: a digest, never the secret."}
-        key: {type: string, description: "In place of `user` on an erasure or an unblock: a digest of the id."}
+        key: {type: string, description: "In place of `user` on an erasure, an unblock or an author block: a digest of the id."}
         retired: {type: boolean, description: "Lets the row name a type or a reaction that the stack does not offer. An export sets it where it is needed."}
+        until: {type: string, format: date-time, description: "When a block ends."}
+        network: {$ref: "#/components/schemas/Network"}
+        author_key: {type: string, description: "In place of `author` on an author block: a digest of the id."}
+        job: {type: string, description: "On a removal: the job that made it."}
+        removals: {type: string, description: "On a like or an unlike: the jobs of the removals that keep it out, with spaces between them."}
+        keys: {type: string, description: "On a removal that only named users: digests of their ids, with spaces between them."}
     Import:
       type: object
       required: [likes]
@@ -786,7 +943,7 @@ components:
         cached: {type: integer, nullable: true, description: "Null if the item is not cached."}
         pending: {type: integer, format: int64, minimum: 0}
         stored: {type: integer}
-        hidden: {type: integer, description: "Likes of blocked users."}
+        hidden: {type: integer, description: "Likes that a block or a removal hides."}
         shards: {type: integer, format: int64, minimum: 0}
         author: {$ref: "#/components/schemas/Id"}
         parent: {$ref: "#/components/schemas/Id"}
