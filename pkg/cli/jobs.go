@@ -9,6 +9,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -30,15 +31,23 @@ type (
 	eraseCommand   struct{ users }
 	blockCommand   struct {
 		users
-		Reason string `help:"Why; the list of blocks shows it."`
+		Reason string    `help:"Why; the list of blocks and the audit trail show it."`
+		Until  time.Time `placeholder:"T" help:"When the block ends, in RFC 3339. Without it the block lasts until likes unblock."`
 	}
 )
 
 func (b blockCommand) Run(c *console) error {
 	start := func(admin *client.Client, ctx context.Context, user string) (string, error) {
-		return admin.Block(ctx, user, b.Reason)
+		if b.Until.IsZero() {
+			return admin.Block(ctx, user, b.Reason)
+		}
+		return admin.BlockUntil(ctx, user, b.Reason, b.Until)
 	}
-	return b.run(c, start, "blocked %q: %d likes hidden", "blocked %q, who has no likes to hide. Is the id right?")
+	blocked := "blocked %q"
+	if !b.Until.IsZero() {
+		blocked += " until " + b.Until.Format(time.RFC3339)
+	}
+	return b.run(c, start, blocked+": %d likes hidden", blocked+", who has no likes to hide. Is the id right?")
 }
 
 func (u unblockCommand) Run(c *console) error {

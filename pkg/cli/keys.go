@@ -83,6 +83,7 @@ func writeKey(path string) (auth.Signer, error) {
 type tokenCommand struct {
 	User      string        `help:"The user. A backend or an admin needs none, but the log names whoever is given."`
 	Backend   bool          `help:"Add the scope likes/act."`
+	Moderator bool          `help:"Add the scope likes/moderate. It needs --user, whom the audit trail names."`
 	Admin     bool          `help:"Add the scope likes/admin."`
 	Key       string        `env:"LIKES_KEY" default:"${keyFile}" help:"The private key. If the default file is missing, likes dev is asked."`
 	For       time.Duration `default:"24h" help:"How long the token lasts."`
@@ -101,9 +102,13 @@ func (t tokenCommand) Run(c *console) error {
 	signer, err := readKey(t.Key)
 	switch {
 	case err == nil:
-		token, err = signer.Sign(auth.Grant{User: t.User, UserClaim: t.UserClaim, Role: role, Issuer: t.Issuer, Audience: t.Audience, Expires: time.Now().Add(t.For)})
+		token, err = signer.Sign(auth.Grant{
+			User: t.User, UserClaim: t.UserClaim, Role: role, Moderates: t.Moderator,
+			Issuer: t.Issuer, Audience: t.Audience, Expires: time.Now().Add(t.For),
+		})
 	case errors.Is(err, fs.ErrNotExist) && t.Key == keyFile:
 		query := url.Values{"user": {t.User}, "backend": {strconv.FormatBool(t.Backend)}, "admin": {strconv.FormatBool(t.Admin)}}
+		query.Set("moderator", strconv.FormatBool(t.Moderator))
 		if token, err = devToken(c.ctx, t.URL, query); err != nil {
 			err = fmt.Errorf("there is no %s (likes keygen makes one), and no likes dev at %s", keyFile, t.URL)
 		}

@@ -9,15 +9,19 @@
 #     several: true
 #   answer:
 #     reactions: {up: 1, down: -1}
+#     self: false
+#     items: known
 #   bookmark:
 #     private: true
 #   article:
 #     visitors: true
+#     networks: true
 
 # The login that your users already have: docs/tokens.md
 # issuers:
 #   - issuer: https://securetoken.google.com/my-project
 #     audience: my-project
+#     refuse: {firebase.sign_in_provider: anonymous}
 
 # Addresses that hear of each like: docs/webhooks.md
 # webhooks:

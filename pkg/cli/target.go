@@ -21,7 +21,7 @@ const (
 // target is the stack that a command talks to.
 type target struct {
 	URL   string `env:"LIKES_URL" default:"http://${devAddr}" help:"The stack's address."`
-	Token string `env:"LIKES_TOKEN" placeholder:"JWT" help:"An admin's token. Against likes dev it is not needed."`
+	Token string `env:"LIKES_TOKEN" placeholder:"JWT" help:"An admin's token, or a moderator's for the commands under Moderate. Against likes dev it is not needed."`
 }
 
 func (t target) admin(ctx context.Context) (*client.Client, error) {

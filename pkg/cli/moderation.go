@@ -1,0 +1,183 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/likes/likes/pkg/client"
+)
+
+// oneItem is a command about one item.
+type oneItem struct {
+	Type string `arg:"" help:"The item's type."`
+	Item string `arg:"" help:"The item's id."`
+	reasoned
+}
+
+// reasoned is a command whose action goes into the audit trail.
+type reasoned struct {
+	Reason string `placeholder:"R" help:"Why; the audit trail keeps it."`
+	target
+}
+
+func (o oneItem) ref() client.Ref { return client.Ref{Type: o.Type, Item: o.Item} }
+func (o oneItem) name() string    { return fmt.Sprintf("%s %q", o.Type, o.Item) }
+
+// await follows a job to its end.
+func (c *console) await(admin *client.Client, id string) (client.Job, error) {
+	bar := c.progress(-1, "likes so far")
+	job, err := admin.Wait(c.ctx, id, func(job client.Job) { _ = bar.Set64(job.Swept) })
+	if _ = bar.Finish(); err != nil {
+		return job, fmt.Errorf("job %s is queued and goes on, but could not be followed: %w", id, err)
+	}
+	return job, nil
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// suggest spells a command that is safe to paste into a shell, whatever an id holds.
+func suggest(command string, args ...string) string {
+	words, dashed := make([]string, len(args)), false
+	for i, arg := range args {
+		if words[i] = arg; !plainWord.MatchString(arg) {
+			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+		dashed = dashed || strings.HasPrefix(arg, "-")
+	}
+	if dashed {
+		command += " --"
+	}
+	return "likes " + command + " " + strings.Join(words, " ")
+}
+
+type (
+	lockCommand   struct{ oneItem }
+	unlockCommand struct{ oneItem }
+)
+
+func (l lockCommand) Run(c *console) error {
+	return l.turn(c, (*client.Client).Lock, "locked %s: its likes and unlikes are refused, and its count stays", "unlock")
+}
+
+func (u unlockCommand) Run(c *console) error {
+	return u.turn(c, (*client.Client).Unlock, "unlocked %s: it takes likes and unlikes", "lock")
+}
+
+func (o oneItem) turn(c *console, start func(*client.Client, context.Context, client.Ref, string) (string, error), done, undo string) error {
+	admin, err := o.admin(c.ctx)
+	if err != nil {
+		return err
+	}
+	id, err := start(admin, c.ctx, o.ref(), o.Reason)
+	if err != nil {
+		return err
+	}
+	if _, err = c.await(admin, id); err != nil {
+		return err
+	}
+	c.printf(done, o.name())
+	c.printf("To undo it: %s", suggest(undo, o.Type, o.Item))
+	return nil
+}
+
+type removeCommand struct {
+	Users    []string  `name:"user" sep:"none" placeholder:"U" help:"This user's like. Repeat it for up to 1,000 users."`
+	Network  *string   `placeholder:"N" help:"Likes from the network with this digest."`
+	Visitors bool      `help:"Visitors' likes."`
+	Reaction *string   `placeholder:"R" help:"The likes of those who hold this reaction."`
+	Since    time.Time `placeholder:"T" help:"Likes that arrived at or after this time, in RFC 3339."`
+	Until    time.Time `placeholder:"T" help:"Likes that arrived before this time, in RFC 3339."`
+	DryRun   bool      `help:"Count the likes that match, and remove none."`
+	oneItem
+}
+
+func (r removeCommand) removal() (client.Removal, error) {
+	removal := client.Removal{
+		Ref: r.ref(), Reason: r.Reason, Users: r.Users, Visitors: r.Visitors, Since: r.Since, Until: r.Until,
+		Network: *cmp.Or(r.Network, new("")), Reaction: *cmp.Or(r.Reaction, new("")),
+	}
+	switch {
+	// An empty one, as from a variable that is not set, would be left out and so widen the removal.
+	case r.Network != nil && removal.Network == "", r.Reaction != nil && removal.Reaction == "":
+		return removal, errors.New("--network and --reaction may not be empty; leave out one that is not to narrow the removal")
+	case len(r.Users) == 0 && r.Network == nil && r.Reaction == nil && !r.Visitors && r.Since.IsZero() && r.Until.IsZero():
+		return removal, errors.New("say whose likes to remove, with at least one of --user, --network, --visitors, --reaction, --since and --until")
+	case !r.DryRun && strings.TrimSpace(r.Reason) == "":
+		return removal, errors.New("a removal needs --reason, which the audit trail keeps; --dry-run needs none")
+	}
+	return removal, nil
+}
+
+func (r removeCommand) Run(c *console) error {
+	removal, err := r.removal()
+	if err != nil {
+		return err
+	}
+	admin, err := r.admin(c.ctx)
+	if err != nil {
+		return err
+	}
+	if r.DryRun {
+		return r.dryRun(c, admin, removal)
+	}
+	id, err := admin.Remove(c.ctx, removal)
+	if refused, is := errors.AsType[*client.Error](err); is && refused.Status < http.StatusInternalServerError {
+		return err
+	} else if err != nil {
+		return fmt.Errorf("%w; the removal may have started all the same, so look at likes audit before you repeat it", err)
+	}
+	job, err := c.await(admin, id)
+	if err != nil {
+		return err
+	}
+	if job.Swept == 0 {
+		c.printf("no like of %s matches, so none was removed. Are the id and the criteria right?", r.name())
+	} else {
+		c.printf("removed %d likes of %s", job.Swept, r.name())
+	}
+	c.printf("To undo it: %s", suggest("restore", id))
+	return nil
+}
+
+func (r removeCommand) dryRun(c *console, admin *client.Client, removal client.Removal) error {
+	found, err := admin.Match(c.ctx, removal)
+	if err != nil {
+		return err
+	}
+	if c.printf("%d likes of %s would be removed. Nothing was changed.", found.Matched, r.name()); found.More {
+		c.printf("Only its newest 5,000 likes were looked at. The removal goes through the older ones too.")
+	}
+	return nil
+}
+
+type restoreCommand struct {
+	Job string `arg:"" help:"The removal's job, as likes remove and likes audit print it."`
+	reasoned
+}
+
+func (r restoreCommand) Run(c *console) error {
+	admin, err := r.admin(c.ctx)
+	if err != nil {
+		return err
+	}
+	id, err := admin.Restore(c.ctx, r.Job, r.Reason)
+	if err != nil {
+		return err
+	}
+	job, err := c.await(admin, id)
+	switch {
+	case err != nil:
+	case job.Swept == 0:
+		c.printf("removal %q is undone, and had no likes to give back. It matched none, or was undone before.", r.Job)
+	default:
+		c.printf("removal %q is undone: %d likes count again, unless a block or another removal hides them", r.Job, job.Swept)
+		c.printf("To take them out again, make a new removal with likes remove.")
+	}
+	return err
+}
