@@ -1,10 +1,19 @@
 import type * as api from "../schema.js";
+import { LikesError } from "./errors.js";
 import { walk } from "./paging.js";
-import { type ClientOptions, pause, request } from "./transport.js";
+import { type ClientOptions, pause, type Query, request } from "./transport.js";
 
 const LATEST_ROW_FORMAT = 3;
 
-/** The routes that need the scope likes/admin. Those that start a job return its id. */
+/** Picks some of an item's likes. It needs at least one criterion, and all that are given must match. */
+export type Criteria = Pick<api.Removal, "users" | "network" | "visitors" | "reaction"> & {
+  since?: Date | string;
+  until?: Date | string;
+};
+
+export type AuditFilter = Omit<NonNullable<api.operations["audit"]["parameters"]["query"]>, "limit" | "cursor">;
+
+/** The routes for admins, of which moderators and backends may use some. Those that start a job return its id. */
 export class Admin {
   readonly #options: ClientOptions;
 
@@ -12,20 +21,68 @@ export class Admin {
     this.#options = options;
   }
 
-  block(user: string, reason?: string): Promise<string> {
-    return this.#start("PUT blocks", { user, reason });
+  /** Without until, the block lasts until unblock. */
+  block(user: string, reason?: string, options?: { until?: Date | string }): Promise<string> {
+    return this.#start("PUT blocks", { user, reason, until: options?.until });
   }
 
-  unblock(user: string): Promise<string> {
-    return this.#start("DELETE blocks", { user });
+  unblock(user: string, reason?: string): Promise<string> {
+    return this.#start("DELETE blocks", { user, reason });
   }
 
-  erase(user: string): Promise<string> {
-    return this.#start("DELETE users", { user });
+  /** Refuses a user's likes of one author's items. Their earlier likes stay. */
+  blockForAuthor(author: string, user: string, reason?: string): Promise<string> {
+    return this.#start("PUT author-blocks", { author, user, reason });
   }
 
-  deleteItem({ type, item }: api.Ref): Promise<string> {
-    return this.#start(`DELETE items/${encodeURIComponent(type)}`, { item });
+  unblockForAuthor(author: string, user: string, reason?: string): Promise<string> {
+    return this.#start("DELETE author-blocks", { author, user, reason });
+  }
+
+  /** Refuses an item's likes and unlikes. */
+  lock({ type, item }: api.Ref, reason?: string): Promise<string> {
+    return this.#start(`PUT items/${encodeURIComponent(type)}`, { item, locked: true, reason });
+  }
+
+  unlock({ type, item }: api.Ref, reason?: string): Promise<string> {
+    return this.#start(`PUT items/${encodeURIComponent(type)}`, { item, locked: false, reason });
+  }
+
+  /** Keeps the matching people's likes of an item out of every count, until restore. It is tried only once. */
+  async remove(ref: api.Ref, criteria: Criteria, reason: string): Promise<string> {
+    // A retry after a lost answer would make a second removal, which restore would then leave in force.
+    const once = { ...this.#options, attempts: 1 };
+    return (await request<api.Started>(once, "POST removals", {}, { ...removalOf(ref, criteria), reason })).job;
+  }
+
+  /** A dry run of remove. */
+  async match(ref: api.Ref, criteria: Criteria): Promise<api.Matched> {
+    return request(this.#options, "POST removals", {}, { ...removalOf(ref, criteria), dry_run: true });
+  }
+
+  /** Undoes the removal that a job made. */
+  restore(job: string, reason?: string): Promise<string> {
+    return this.#start("DELETE removals", { job, reason });
+  }
+
+  /** A page of the audit trail, newest first. It may be short and still have a next. */
+  audit(options?: api.operations["audit"]["parameters"]["query"]): Promise<api.AuditPage> {
+    return request(this.#options, "GET audit", options);
+  }
+
+  allAudit(filter?: AuditFilter): AsyncGenerator<api.AuditEntry> {
+    return walk(
+      (page) => this.audit({ ...filter, ...page }),
+      (page) => page.entries,
+    );
+  }
+
+  erase(user: string, reason?: string): Promise<string> {
+    return this.#start("DELETE users", { user, reason });
+  }
+
+  deleteItem({ type, item }: api.Ref, reason?: string): Promise<string> {
+    return this.#start(`DELETE items/${encodeURIComponent(type)}`, { item, reason });
   }
 
   job(id: string): Promise<api.Job> {
@@ -82,7 +139,15 @@ export class Admin {
     );
   }
 
-  async #start(line: string, query: Record<string, string | undefined>): Promise<string> {
+  async #start(line: string, query: Query): Promise<string> {
     return (await request<api.Started>(this.#options, line, query)).job;
   }
+}
+
+function removalOf({ type, item }: api.Ref, criteria: Criteria): object {
+  for (const [name, value] of Object.entries(criteria)) {
+    // JSON would write it as null, and the removal would then take in more than was meant.
+    if (value instanceof Date && Number.isNaN(value.getTime())) throw new LikesError(400, `${name} is not a valid date`);
+  }
+  return { ...criteria, type, item };
 }

@@ -20,7 +20,7 @@ export type Written = api.Queued & Partial<api.Result>;
 
 const typed = (line: string, type: string): string => `${line}/${encodeURIComponent(type)}`;
 
-/** Calls a Likes stack. A request that meets a network error, 429, 502, 503 or 504 is retried. */
+/** Calls a Likes stack. A request that meets a network error, 429, 502, 503 or 504 is retried, unless it is a removal. */
 export class Client {
   readonly #options: ClientOptions;
   readonly admin: Admin;

@@ -1,3 +1,5 @@
+import type { Problem } from "../schema.js";
+
 const TEMPORARY = [429, 502, 503, 504];
 
 /** An answer that was not a success. */
@@ -12,6 +14,8 @@ export class LikesError extends Error {
     readonly retryAfterMs = 0,
     /** Finds the request in the stack's logs. */
     readonly requestId?: string,
+    /** The rule that refused the request, if one did. */
+    readonly code?: Problem["code"],
   ) {
     super(`${status}: ${detail}`);
   }
@@ -24,14 +28,15 @@ export class LikesError extends Error {
 
 export function errorOf({ status, headers }: Response, body: string): LikesError {
   const retryAfterMs = (Number(headers.get("retry-after")) || 0) * 1000;
-  return new LikesError(status, detailOf(body), retryAfterMs, headers.get("x-request-id") ?? undefined);
+  const { detail, code } = problemOf(body);
+  return new LikesError(status, detail, retryAfterMs, headers.get("x-request-id") ?? undefined, code);
 }
 
 /** The gateway and a CDN answer in words of their own. */
-function detailOf(body: string): string {
+function problemOf(body: string): Pick<Problem, "detail" | "code"> {
   try {
-    const { detail } = JSON.parse(body);
-    if (typeof detail === "string") return detail;
+    const { detail, code } = JSON.parse(body);
+    if (typeof detail === "string") return { detail, code };
   } catch {}
-  return JSON.stringify(body.slice(0, 200));
+  return { detail: JSON.stringify(body.slice(0, 200)) };
 }

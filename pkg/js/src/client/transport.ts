@@ -1,4 +1,4 @@
-// One request, with its retries. Every request is safe to repeat.
+// One request, with its retries. Every request but a removal is safe to repeat.
 import { errorOf, LikesError } from "./errors.js";
 
 const DEFAULT_ATTEMPTS = 5;
@@ -26,7 +26,7 @@ export interface ClientOptions {
   fetch?: typeof fetch;
 }
 
-export type Query = Record<string, string | number | string[] | Date | undefined>;
+export type Query = Record<string, string | number | boolean | string[] | Date | undefined>;
 
 export async function request<Answer>(options: ClientOptions, line: string, query: Query = {}, body?: object): Promise<Answer> {
   const [method, path] = line.split(" ");

@@ -15,6 +15,7 @@ type Shape = keyof typeof SHAPES;
 export interface Shown extends State {
   /** Reactions whose clicks are not saved yet. */
   waiting: string[];
+  locked?: boolean;
 }
 
 /** A control is built once, so that it keeps the focus, and updated at each change. */
@@ -68,6 +69,9 @@ function toggle(
     if (shape) icon.style.setProperty("--shape", maskOf(shape, pressed));
     count.textContent = format(countOf?.(shown), "compact");
     node.ariaPressed = `${pressed}`;
+    // It is not disabled outright, so that it keeps the focus and a press can say why nothing happens.
+    node.ariaDisabled = shown.locked ? "true" : null;
+    node.title = shown.locked ? settings.text.locked : "";
     node.ariaLabel = `${words} ${format(countOf?.(shown))}`.trim();
     node.classList.toggle("waiting", reaction ? waiting.includes(reaction) : !!waiting.length);
   };

@@ -13,6 +13,8 @@ export interface Item extends Ref {
   buttons: Set<Button>;
   /** As the service last told it. */
   state: State;
+  /** The service refuses its likes and unlikes. */
+  locked?: boolean;
   /** The time of the newest click that the service has taken. */
   savedClickTime: number;
   /** Until then reads may lack a click that was queued but not shown. */

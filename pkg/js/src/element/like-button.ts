@@ -57,7 +57,7 @@ export class LikeButton extends Base {
   render(): void {
     const item = this.#item;
     if (!item) return;
-    const shown = { ...shownState(item), waiting: waitingClicks(item).map((click) => click.reaction) };
+    const shown = { ...shownState(item), locked: item.locked, waiting: waitingClicks(item).map((click) => click.reaction) };
     const message = item.notice?.button === this ? settings.text[item.notice.word] : "";
     this.#build(rulesOf(item.type));
     for (const control of this.#controls) control.update(shown);
@@ -67,6 +67,7 @@ export class LikeButton extends Base {
     if (this.#message.textContent !== message) this.#message.textContent = message;
     this.toggleAttribute("liked", !!shown.held?.length);
     this.toggleAttribute("waiting", !!shown.waiting.length);
+    this.toggleAttribute("locked", !!item.locked);
     if (this.isConnected) this.#message.togglePopover?.(!!message);
   }
 

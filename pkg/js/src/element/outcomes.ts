@@ -6,7 +6,7 @@ import { type Click, forget, isKept, isReplaced, slotOf } from "./clicks.js";
 import { find, render } from "./items.js";
 import { refresh } from "./reads.js";
 import { type Failure, failure } from "./service.js";
-import { base, type Word } from "./settings.js";
+import { base, settings, type Word } from "./settings.js";
 import { afterClick, holding } from "./state.js";
 import { rulesOf } from "./types.js";
 
@@ -22,6 +22,8 @@ export interface LikeChange extends Ref {
 export interface LikeError extends Ref {
   /** 0 is no answer. */
   status: number;
+  /** The rule that refused the click, if one did. */
+  code?: Failure["code"];
   error: unknown;
   /** The click is kept, and will be sent again. */
   waiting: boolean;
@@ -43,7 +45,7 @@ export const origins = new Map<string, Origin>();
 
 export type Answer = Partial<Result>;
 
-type Outcome = { click: Click } & ({ answer: Answer } | { status: number; message: string });
+type Outcome = { click: Click } & ({ answer: Answer } | { status: number; message: string; code?: Failure["code"] });
 
 let otherTabs: BroadcastChannel | undefined;
 
@@ -75,7 +77,7 @@ export function settle(outcome: Outcome): void {
   apply(outcome, buttonOf(outcome.click));
 }
 
-export const refuse = (click: Click, { status = 0, message }: Failure): void => settle({ click, status, message });
+export const refuse = (click: Click, { status = 0, message, code }: Failure): void => settle({ click, status, message, code });
 
 /** Says that a click is not saved yet. */
 export function postpone(click: Click, error: Failure): void {
@@ -100,10 +102,13 @@ function apply(outcome: Outcome, button?: EventTarget): void {
     show(click, outcome.answer);
     emit(button, "like-change", click, { reaction, held });
   } else if (!replaced) {
-    const { status, message } = outcome;
+    const { status, message, code } = outcome;
     const words: Record<number, Word> = { 400: "invalid", 401: "signIn", 403: "blocked", 404: "invalid", 429: "capped" };
-    notify(click, words[status] ?? "failed", button);
-    emit(button, "like-error", click, { status, error: failure(message), waiting: false });
+    const item = find(click);
+    if (item && code === "locked") item.locked = true;
+    // A later release of the service may have codes that have no words here.
+    notify(click, code && code in settings.text ? code : (words[status] ?? "failed"), button);
+    emit(button, "like-error", click, { status, code, error: failure(message), waiting: false });
   }
 }
 

@@ -4,6 +4,7 @@ import { type Click, forget, isKept, keep, keptClicks, slotOf } from "./clicks.j
 import { type Item, render, shownState } from "./items.js";
 import { drain } from "./outbox.js";
 import { type Origin, origins, postpone, refuse } from "./outcomes.js";
+import { refresh } from "./reads.js";
 import { clockOffsetMs, type Failure, failure, sleep } from "./service.js";
 import { config, isValid, rulesOf } from "./types.js";
 
@@ -13,6 +14,12 @@ const MAX_KEPT = 100;
 
 /** Toggles a reaction or, with none, the like as a whole. */
 export async function press(item: Item, button: Node, chosen?: string): Promise<void> {
+  if (item.locked) {
+    item.notice = { word: "locked", button };
+    render(item);
+    // It may have been unlocked since it was read.
+    return refresh([item]);
+  }
   const identified = identify();
   const quiet = sleep(DEBOUNCE_MS);
   const origin: Origin = { button, by: caller, debouncing: true };

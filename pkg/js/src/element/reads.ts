@@ -65,6 +65,8 @@ async function read(wanted: Item[]): Promise<void> {
 function take(item: Item, count: Count, anonymous: boolean): void {
   const { held } = item.state;
   item.state = { ...count, held: anonymous ? held : (count.held ?? []) };
+  item.locked = count.locked;
+  if (!item.locked && item.notice?.word === "locked") item.notice = undefined;
   if (held && Date.now() < item.queuedUntil) item.state = holding(item.state, held, rulesOf(item.type));
   render(item);
 }

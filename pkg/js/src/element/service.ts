@@ -1,4 +1,5 @@
 // Requests to the stack, and what their answers tell of its clock.
+import type { Problem } from "../schema.js";
 import { base } from "./settings.js";
 
 const TIMEOUT_MS = 15_000;
@@ -10,10 +11,11 @@ export interface Failure extends Error {
   /** Absent where there was no answer. */
   status?: number;
   retryAfterMs?: number;
+  code?: Problem["code"];
 }
 
-export const failure = (message: string, status?: number, retryAfterMs?: number): Failure =>
-  Object.assign(Error(message), { status, retryAfterMs });
+export const failure = (message: string, status?: number, retryAfterMs?: number, code?: Failure["code"]): Failure =>
+  Object.assign(Error(message), { status, retryAfterMs, code });
 
 export const sleep = (ms: number): Promise<void> => new Promise((done) => setTimeout(done, ms));
 
@@ -44,5 +46,5 @@ export async function call<Answer>(path: string, authorization?: string, init?: 
   if (response.ok) return response.json();
   // The gateway and a CDN answer in words of their own.
   const problem = await response.json().catch(() => {});
-  throw failure(problem?.detail, response.status, Number(response.headers.get("retry-after")) * 1000);
+  throw failure(problem?.detail, response.status, Number(response.headers.get("retry-after")) * 1000, problem?.code);
 }

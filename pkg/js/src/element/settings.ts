@@ -19,7 +19,12 @@ const words = {
   more: "More reactions",
   failed: "Not saved. Try again.",
   signIn: "Sign in first.",
+  // These five are named as the service's codes are.
+  self: "You cannot like what you posted.",
+  unknown_item: "This cannot be liked yet.",
+  locked: "Likes are closed here.",
   blocked: "This account is blocked.",
+  blocked_by_author: "The author does not accept your likes.",
   invalid: "This cannot be liked.",
   capped: "Too many likes for now.",
   limited: "Too fast. Saving soon.",
