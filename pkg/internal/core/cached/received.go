@@ -36,7 +36,7 @@ func (l *Layer) addUp(ctx context.Context, redis *cache.Session, author model.Li
 	askedAt := l.Clock.Now()
 	sum, err := l.Plain.AddUp(ctx, author)
 	if err == nil {
-		if redis.FillReceived(ctx, cached, sum, askedAt) != nil || sum.ReadAt >= askedAt.UnixMicro() {
+		if filled := redis.FillReceived(ctx, cached, sum, askedAt) == nil; !filled || sum.ReadAt >= askedAt.UnixMicro() {
 			return sum.Count, nil
 		}
 	} else {

@@ -86,8 +86,11 @@ func (c Charge) Refund(ctx context.Context, n int) {
 	}
 }
 
-// RefundLiked gives back a read for each of items that someone has liked.
+// RefundLiked gives back a read for each of items that someone has liked. An anonymous client pays for those too, as nothing keeps them for its next read.
 func (c Charge) RefundLiked(ctx context.Context, items []model.Item) {
+	if client, _ := ctx.Value(clientKey{}).(Client); client.Anonymous {
+		return
+	}
 	liked := 0
 	for _, item := range items {
 		if c.limiter != nil && item.Count().People > 0 {

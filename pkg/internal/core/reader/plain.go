@@ -35,11 +35,12 @@ func (p *Plain) Items(ctx context.Context, wanted []Wanted, viewer model.UserKey
 	}
 	// The viewer's likes come first, so that the counts are no older than they are.
 	user, holdings, err := p.holdings(ctx, viewer, own)
-	if err != nil {
-		return nil, err
+	var stored []model.Item
+	if err == nil {
+		stored, err = p.Store.Items(ctx, public...)
 	}
-	stored, err := p.Store.Items(ctx, public...)
 	if err != nil {
+		charge.Refund(ctx, len(public))
 		return nil, err
 	}
 	charge.RefundLiked(ctx, stored)
@@ -71,6 +72,9 @@ func (p *Plain) AddLikers(ctx context.Context, wanted []Wanted, items []Item) er
 	for i, w := range wanted {
 		if w.Detail == WithLikers && items[i].Likers == nil {
 			group.Go(func() (err error) {
+				if err := p.Meter.ChargeAnonymous(ctx, int(min(items[i].Count.People, 1))); err != nil {
+					return err
+				}
 				items[i].Likers, err = p.Likers(ctx, w.Ref, items[i].Shards, "", NewestLikers)
 				return err
 			})

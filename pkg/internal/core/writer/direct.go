@@ -18,7 +18,8 @@ import (
 // tries is how many transactions a write may lose before it is queued. Each costs as much as one that wins.
 const tries = 3
 
-// Direct is the Intake of a stack without Redis. It stores a write before answering, and queues one that it cannot store.
+// Direct is the Intake of a small stack. It stores a write before answering, and queues one that it cannot
+// store. A full stack uses only Queue and Charge, while Redis is down.
 type Direct struct {
 	Store  *store.Store
 	Ledger *ledger.Ledger
@@ -49,6 +50,8 @@ func (d *Direct) Take(ctx context.Context, w Write) (Result, error) {
 		return d.queueIfLetIn(ctx, w, message, d.Limits.TakeFromUser(ctx, store.NoRows(), w.Key().Owner, w.Limits.User))
 	}
 	telemetry.Log(ctx).Warn("a write could not be stored, and is queued", "error", err)
+	// The transaction may have been made, so it is too late to refuse. The write still counts against the next.
+	_ = d.Limits.TakeFromUser(ctx, store.NoRows(), w.Key().Owner, w.Limits.User)
 	return d.send(ctx, message)
 }
 

@@ -21,7 +21,7 @@ type Write struct {
 	Limits Limits
 }
 
-// Limits are those that a write counts against. A write that is refused on any ground takes from none of them.
+// Limits are those that a write counts against. A write that is refused takes from none, unless it loses a race for the last of one.
 type Limits struct {
 	User, Address model.Limit
 	Places        model.Places

@@ -134,3 +134,14 @@ func TestEventsTellWhenToNotifyAnAuthorOfEachKindOfLike(t *testing.T) {
 		assert.Equal(t, c.want, fmt.Sprint(got), kind)
 	}
 }
+
+func TestSmallStackLimitsAnonymousReadsOfLikedItemsToo(t *testing.T) {
+	t.Parallel()
+	s := startSmall(t, postsAre("likers: anyone"), with(func(c *config.Config) { c.UnlikedReadsPerMinute, c.HotReadsPerSecond = 100, 0 }))
+	s.Clock.Stop()
+	s.like("A", x)
+	for n, line := range []string{"GET /v1/counts/post?item=X", "GET /v1/likers/post?item=X"} {
+		counted := statuses(105, func(int) answer { return s.send("", line, "", from(fmt.Sprintf("192.0.2.%d:1", n))) })
+		assert.Equal(t, 100/(n+1), counted[200], line)
+	}
+}
