@@ -171,10 +171,17 @@ func (s *Survey) withoutErased(ctx context.Context, authors []model.Standing) ([
 	}), unlessBadRows(err)
 }
 
-// Forget takes an erased user out of the authors' rankings, which are the only lists that hold ids of users.
+// Forget takes an erased user out of the authors' rankings, and the sums of a pass under way. No other list holds ids of users.
 func (s *Source) Forget(ctx context.Context, user model.UserKey) error {
-	for _, kind := range slices.Sorted(maps.Keys(s.Types)) {
-		sh, err := openShelf(ctx, s.Store, authorsName(kind))
+	isUser := map[string]func(model.Standing) bool{authorSumsName: func(sum model.Standing) bool {
+		_, author, _ := strings.Cut(sum.ID, " ")
+		return model.KeyOf(author) == user
+	}}
+	for kind := range s.Types {
+		isUser[authorsName(kind)] = func(author model.Standing) bool { return model.KeyOf(author.ID) == user }
+	}
+	for _, name := range slices.Sorted(maps.Keys(isUser)) {
+		sh, err := openShelf(ctx, s.Store, name)
 		if err != nil {
 			return err
 		}
@@ -182,7 +189,7 @@ func (s *Source) Forget(ctx context.Context, user model.UserKey) error {
 		if err != nil {
 			return err
 		}
-		if saved.standings = slices.DeleteFunc(saved.standings, func(a model.Standing) bool { return model.KeyOf(a.ID) == user }); len(saved.standings) < sh.Length {
+		if saved.standings = slices.DeleteFunc(saved.standings, isUser[name]); len(saved.standings) < sh.Length {
 			if err := sh.saveEverywhere(ctx, saved); err != nil {
 				return err
 			}

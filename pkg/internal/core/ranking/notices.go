@@ -14,7 +14,7 @@ import (
 const (
 	// noticeLag is how long after its own time a notice may still be stored.
 	noticeLag = 12 * time.Second
-	// A refresh takes in at most so many notices, and items. The next reader goes on from there.
+	// A refresh takes in at most so many notices, and items. The next goes on from there.
 	mostNotices, mostItems = 2000, 5000
 	// passedNotices is how many notices about other parents a list reads again and again, before its label is saved to pass them.
 	passedNotices = 50

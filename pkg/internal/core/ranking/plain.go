@@ -21,6 +21,8 @@ const (
 	// A list is not looked over again for restPerItem, up to longestRest, since saving it costs by its length.
 	restPerItem = 20 * time.Millisecond
 	longestRest = 45 * time.Second
+	// stalest is the oldest that a list may be, to be read while another refreshes it.
+	stalest = time.Minute
 )
 
 // ErrRebuilding is for a reader who has waited too long for another's rebuild.
@@ -47,7 +49,7 @@ type freshness struct {
 	Notices     noticeMark `json:"notices,omitzero"`
 }
 
-// Page reads part of a ranking. Of the readers who find it out of date, one refreshes it. The others read it as it is or, if there is none, wait.
+// Page reads part of a ranking. Of the readers who find it out of date, one refreshes it. The others read it as it is or, if it is too old, wait.
 func (p *Plain) Page(ctx context.Context, r model.Ranking, from model.Bookmark, limit int) (page Page, err error) {
 	if err := p.Meter.ChargeAnonymous(ctx, 1); err != nil {
 		return page, err
@@ -83,8 +85,9 @@ func (p *Plain) read(ctx context.Context, r model.Ranking, from model.Bookmark, 
 	if err != nil {
 		return nil, 0, err
 	}
-	leased := p.Clock.Now().UnixMicro() < sh.LeasedUntil
-	if sh.Basis == p.basis(r) && (leased || !work.any()) {
+	now := p.Clock.Now().UnixMicro()
+	leased := now < sh.LeasedUntil
+	if sh.Basis == p.basis(r) && (leased && now < sh.RefreshedAt+stalest.Microseconds() || !work.any()) {
 		if standings, err = sh.read(ctx, from, n); !errors.Is(err, errTorn) {
 			return standings, sh.Length, err
 		}
@@ -93,6 +96,10 @@ func (p *Plain) read(ctx context.Context, r model.Ranking, from model.Bookmark, 
 		return nil, 0, ErrRebuilding
 	}
 	refreshed, err := p.refresh(ctx, r, sh, work)
+	if err == nil && sh.RefreshedAt == 0 {
+		// It was too far behind to catch up in one go.
+		err = ErrRebuilding
+	}
 	return following(refreshed.standings, from), len(refreshed.standings), err
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/core/reconcile"
 	"github.com/likes/likes/pkg/internal/model"
@@ -351,4 +352,17 @@ func TestRankingCursorOfTheLastReleaseGoesOn(t *testing.T) {
 	second := must(s.Admin.Ranking(ctx, "post", "", client.Page{Limit: 1, Cursor: "cEphX1FxdFhIT1hkMQ"}))
 	third := must(s.Admin.Ranking(ctx, "post", "", client.Page{Limit: 1, Cursor: second.Next}))
 	assert.Equal(t, []client.Standing{{Item: "b", Score: 2, Count: 2}, {Item: "c", Score: 1, Count: 1}}, append(second.Items, third.Items...))
+}
+
+func TestSmallStacksRankingCatchesUpBeforeItAnswers(t *testing.T) {
+	t.Parallel()
+	s := startSmall(t)
+	s.like("A", x)
+	require.Equal(t, "X 1", s.ranking(""))
+	inParallel(t, 2100, func(i int) error {
+		return s.Service.Store.PutNotice(ctx, "post", store.Notice{Position: model.At(s.Clock.Now().UnixMicro(), fmt.Sprint(i)), Items: []store.ChangedItem{{Item: "X"}}})
+	})
+	s.like("A", y)
+	s.followed()
+	assert.Equal(t, "X 1, Y 1", s.ranking(""))
 }
