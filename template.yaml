@@ -49,7 +49,7 @@ Parameters:
   UserWritesPerMinute: {Type: Number, Default: 60, MinValue: 0, MaxValue: 1000000, Description: One user's limit; 0 is none.}
   UserBurst: {Type: Number, Default: 10, MinValue: 1, MaxValue: 1000000, Description: The writes that a user may make at once; 1 makes the limit strict.}
   AddressWritesPerMinute: {Type: Number, Default: 600, MinValue: 0, MaxValue: 1000000, Description: "The limit of one client address, or IPv6 /64; 0 is none."}
-  UnlikedReadsPerMinute: {Type: Number, Default: 0, MinValue: 0, MaxValue: 1000000, Description: "One address's limit on reads of uncached ids that nobody has liked; 0 is none."}
+  UnlikedReadsPerMinute: {Type: Number, Default: 0, MinValue: 0, MaxValue: 1000000, Description: "One address's limit on reads of ids that nobody has liked, and on uncached reads without a token; 0 is none."}
   ProxyHeader: {Type: String, Default: "", Description: "The header in which a trusted proxy names the client's address, if there is one."}
   ProxySecretSha256:
     Type: String
@@ -291,9 +291,14 @@ Resources:
               Resource: [!GetAtt CountersArn.Value]
               Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["audit#*"]}}
             # It orders Bloom filters, and asks for an issuer's keys.
-            - Effect: Allow
-              Action: [sqs:SendMessage]
-              Resource: [!GetAtt BulkQueue.Arn, !If [HasRelay, !GetAtt RelayQueue.Arn, !Ref AWS::NoValue]]
+            - !If
+              - IsFull
+              - {Effect: Allow, Action: [sqs:SendMessage], Resource: [!GetAtt BulkQueue.Arn]}
+              - !Ref AWS::NoValue
+            - !If
+              - HasRelay
+              - {Effect: Allow, Action: [sqs:SendMessage], Resource: [!GetAtt RelayQueue.Arn]}
+              - !Ref AWS::NoValue
             - Effect: Allow
               Action: [sqs:GetQueueAttributes]
               Resource:
@@ -376,7 +381,7 @@ Resources:
                 Action: [dynamodb:Query]
                 Resource:
                   - !GetAtt EdgesArn.Value
-                  - !Sub "${EdgesArn.Value}/index/recent"
+                  - !If [IsFull, !Sub "${EdgesArn.Value}/index/recent", !Ref AWS::NoValue]
                   - !Sub "${EdgesArn.Value}/index/likers"
                   - !Sub "${CountersArn.Value}/index/authored"
               - Effect: Allow

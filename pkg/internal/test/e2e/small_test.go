@@ -118,3 +118,12 @@ func TestChangingTheSizeLosesNothingWhileBothSizesRun(t *testing.T) {
 	}
 	s.RequireExact()
 }
+
+func TestWriteFromBeforeAnErasureDeletesTheEdgeThatTheSweepHasNotReached(t *testing.T) {
+	t.Parallel()
+	s := startSmall(t)
+	s.like("A", x)
+	must(s.Admin.Erase(ctx, "A"))
+	assert.False(t, s.like("A", x, client.At(time.Now().Add(-time.Hour))).Liked)
+	assert.Empty(t, s.Rows(s.Config.EdgesTable))
+}
