@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -14,7 +15,9 @@ var emoji = []string{"👍", "🎉", "❤️"}
 
 const kindsFile = `types: {post: {reactions: ["👍", "🎉", "❤️"], several: true, visitors: true, visitors_per_address: 1000}}`
 
-// kinds sets a like with several reactions, and a visitor's, beside a plain one.
+const rulesFile = `types: {post: {self: false, items: known, networks: true}}`
+
+// kinds sets a like with several reactions, a visitor's, and one on a type with every rule, beside a plain one.
 func (b *bench) kinds() error {
 	b.heading("Warm likes of each kind, with what storing them in full batches uses")
 	plain := func(*config.Config) error { return nil }
@@ -24,7 +27,8 @@ func (b *bench) kinds() error {
 		configure func(*config.Config) error
 		like      func(a *audience, i int) vegeta.Target
 	}{
-		{"plain", plain, func(a *audience, i int) vegeta.Target { return a.like(spreadOut(i)) }},
+		{"plain", plain, (*audience).likePlainly},
+		{"rules", func(c *config.Config) error { return c.ParseFile([]byte(rulesFile)) }, (*audience).likePlainly},
 		{"several", rich, (*audience).likeWithEachEmoji},
 		{"visitor", rich, (*audience).likeAsVisitor},
 	} {
@@ -34,6 +38,8 @@ func (b *bench) kinds() error {
 	}
 	return nil
 }
+
+func (a *audience) likePlainly(i int) vegeta.Target { return a.like(spreadOut(i)) }
 
 // likeWithEachEmoji goes over the same pairs of user and item once for each emoji, so that most likes add to others.
 func (a *audience) likeWithEachEmoji(i int) vegeta.Target {
@@ -68,7 +74,12 @@ func (b *bench) kind(name string, configure func(*config.Config) error, like fun
 		}
 		return paced, b.drain(r, 1)
 	}
-	if err := b.warmUp(r); err != nil {
+	for i := 0; r.stack.Config.ByType()[r.kind].KnownOnly && i < warmItems; i++ {
+		if err := r.client.Name(b.ctx, r.ref(itemName(i))); err != nil {
+			return err
+		}
+	}
+	if err := cmp.Or(b.drain(r, 1), b.warmUp(r)); err != nil {
 		return err
 	}
 	// Only a read fills a list, and a page reads before its visitor likes.
