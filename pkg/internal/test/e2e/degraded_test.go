@@ -87,7 +87,7 @@ func TestSQSDown(t *testing.T) {
 	a := s.send(s.Token("A", auth.User), "PUT /v1/likes/post?item=X", "")
 	s.refuses(a, 503, "send it again")
 	assert.NotEmpty(t, a.Header().Get("Retry-After"))
-	assert.NotContains(t, a.Detail, errDown.Error())
+	assert.NotContains(t, a.Problem.Detail, errDown.Error())
 	s.shows("A", x, false, 0)
 }
 

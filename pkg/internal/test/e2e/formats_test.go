@@ -104,17 +104,26 @@ func (s *stack) queueFormat2() {
 func (s *stack) storeFormat3() {
 	s.storeFormat2()
 	require.NoError(s.t, s.Admin.SetCreated(ctx, m, time.Unix(90_000, 0)))
+	s.like("removed", m)
+	s.remove(client.Removal{Ref: m, Users: []string{"removed"}})
+	must(s.Admin.Lock(ctx, post("locked"), ""))
+	must(s.Admin.BlockForAuthor(ctx, "W", "kept away"))
 }
 
 func (s *stack) queueFormat3() {
 	s.queueFormat2()
 	require.NoError(s.t, s.Admin.SetCreated(ctx, n, time.Unix(450_000, 0)))
+	must(s.Admin.Lock(ctx, post("to lock"), ""))
 }
 
 func (s *stack) holdsFormat3() {
 	s.t.Helper()
 	s.holdsFormat2()
 	s.followed()
+	assert.True(s.t, s.liked("removed", m))
+	assert.Equal(s.t, "403 locked", refusedAs(s.User("A").Like(ctx, post("locked"))))
+	assert.Equal(s.t, "403 locked", refusedAs(s.User("A").Like(ctx, post("to lock"))))
+	assert.Equal(s.t, "403 blocked_by_author", refusedAs(s.User("kept away").Like(ctx, x)))
 	hot := collect(s.Admin.AllRanks(ctx, "message", client.Order{Sort: client.ByHot}), func(r client.Rank) string { return fmt.Sprintf("%s %.0f", r.Item, r.Rank) })
 	assert.Equal(s.t, []string{"N 11", "M 3"}, hot)
 }

@@ -21,7 +21,7 @@ func (s *stack) refuses(a answer, status int, cause string) {
 	s.t.Helper()
 	assert.Equal(s.t, status, a.Code, cause)
 	assert.Equal(s.t, "application/problem+json", a.Header().Get("Content-Type"))
-	assert.Contains(s.t, a.Detail, cause)
+	assert.Contains(s.t, a.Problem.Detail, cause)
 }
 
 func (s *stack) holdsNothing() {
@@ -72,10 +72,11 @@ func TestEachRouteNeedsItsRole(t *testing.T) {
 	needs := map[auth.Role][]string{
 		auth.Anonymous: {"GET /v1/counts/{type}", "POST /v1/counts", "GET /v1/config", "GET /v1/like-button.js"},
 		auth.User:      {"PUT /v1/likes/{type}", "DELETE /v1/likes/{type}", "GET /v1/likes/{type}", "GET /v1/likers/{type}", "GET /v1/received/{type}", "GET /v1/top/{type}", "GET /v1/authors/{type}", "POST /v1/claims"},
-		auth.Backend:   {"PUT /v1/items/{type}"},
+		auth.Backend:   {"PUT /v1/items/{type}", "PUT /v1/author-blocks", "DELETE /v1/author-blocks"},
 		auth.Admin: {
 			"DELETE /v1/items/{type}", "PUT /v1/blocks", "DELETE /v1/blocks", "GET /v1/blocks", "DELETE /v1/users", "GET /v1/jobs/{id}",
 			"POST /v1/import", "GET /v1/export", "GET /v1/status", "GET /v1/checks", "GET /v1/inspect/{type}", "POST /v1/verify", "GET /v1/dead-letters", "POST /v1/redrive",
+			"POST /v1/removals", "DELETE /v1/removals", "GET /v1/audit",
 		},
 	}
 	s, tried := start(t), 0
@@ -183,8 +184,8 @@ func FuzzRequest(f *testing.F) {
 		s := start(t)
 		line := route.Method + " " + strings.NewReplacer("{type}", "post", "{id}", "1").Replace(route.Path)
 		a := s.send(s.Admin.Token, line, body, func(r *http.Request) { r.URL.RawQuery = query })
-		assert.Less(t, a.Code, 500, a.Detail)
-		assert.Equal(t, a.Code >= 400, a.Detail != "")
+		assert.Less(t, a.Code, 500, a.Problem.Detail)
+		assert.Equal(t, a.Code >= 400, a.Problem.Detail != "")
 		assert.Empty(t, s.Deliver(append(s.queued(), s.Take(s.Config.BulkQueue)...)...))
 		assert.Empty(t, s.Take(s.Config.LiveDeadQueue), "what was acknowledged must be storable")
 	})

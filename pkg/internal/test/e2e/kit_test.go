@@ -194,7 +194,7 @@ func (s *stack) down(services ...string) {
 
 type answer struct {
 	*httptest.ResponseRecorder
-	client.Problem
+	Problem client.Problem
 }
 
 // send makes a request as it is written.

@@ -145,7 +145,7 @@ func TestObeyingRetryAfterTripsNoRule(t *testing.T) {
 		case 429:
 			s.Clock.Advance(time.Duration(must(strconv.Atoi(got.Header().Get("Retry-After")))) * time.Second)
 		default:
-			require.Equal(t, 200, got.Code, got.Detail)
+			require.Equal(t, 200, got.Code, got.Problem.Detail)
 			i++
 		}
 	}

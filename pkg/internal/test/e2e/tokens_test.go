@@ -46,7 +46,7 @@ func (s *stack) standing(token string) string {
 		if answer := s.send(token, try[1], ""); answer.Code == http.StatusOK {
 			return try[0]
 		} else if answer.Code != http.StatusForbidden {
-			return fmt.Sprint(answer.Code, " ", answer.Detail)
+			return fmt.Sprint(answer.Code, " ", answer.Problem.Detail)
 		}
 	}
 	return "nobody"

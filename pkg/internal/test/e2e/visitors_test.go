@@ -44,7 +44,7 @@ func TestVisitorIsCountedButNeverListedOrNamed(t *testing.T) {
 	for bad, cause := range map[string]string{"short": "22 to 64", strings.Repeat("a", 65): "22 to 64", secret[:9] + "/" + secret: "only letters"} {
 		got := s.send("", "PUT /v1/likes/post?item=X", "", asVisitor(bad))
 		s.refuses(got, 401, cause)
-		assert.NotContains(t, got.Detail, bad)
+		assert.NotContains(t, got.Problem.Detail, bad)
 		s.refuses(s.send(s.Token("A", auth.User), "POST /v1/claims", `{"visitor":"`+bad+`"}`), 400, cause)
 	}
 	assert.Empty(t, s.queued())

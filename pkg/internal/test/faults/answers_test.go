@@ -29,6 +29,7 @@ type acknowledgement struct {
 
 func (w *world) beginRound() {
 	w.round = round{w.now, w.storedEdges(), map[edgeID]int{}, w.truth.claimedAt, map[edgeID][]acknowledgement{}}
+	w.truth.rounds = append(w.truth.rounds, w.now.Add(-maxSkew).UnixMicro())
 	for e, changes := range w.truth.changes {
 		w.round.earlier[e] = len(changes)
 	}
@@ -50,8 +51,8 @@ func (w *world) mayShow(r register, since time.Time) []string {
 	}
 	may := []string{valueOf(last)}
 	for _, c := range w.truth.changes[r.edgeID][w.round.earlier[r.edgeID]:] {
-		if c.Origin() <= w.truth.fence(r.user, r.ref) {
-			// A change that an erasure fences off by its date is shown until the consumer drops it.
+		if c.Origin() <= w.truth.fence(r.user, r.ref) || w.truth.rulingOn(c) != kept {
+			// A change that an erasure fences off by its date, or that races a rule, is shown until the consumer drops it.
 			return w.anyValue()
 		}
 		if r.takes(c) && byRule(c, last) > 0 {
@@ -66,13 +67,15 @@ func (w *world) mayShow(r register, since time.Time) []string {
 
 func (w *world) anyValue() []string { return append([]string{""}, w.stores.Config.Reactions...) }
 
-// mayCount is mayShow for an item's count, which leaves out blocked users.
+// mayCount is mayShow for an item's count, which leaves out blocked users and removed likes.
 func (w *world) mayCount(r register, since time.Time) []string {
-	switch {
+	switch surely, maybe := w.removed(r.edgeID); {
 	case w.truth.blockedSince(r.user, w.round.began):
 		return w.anyValue()
-	case w.truth.blocked(r.user):
+	case w.truth.blocked(r.user), surely:
 		return []string{""}
+	case maybe:
+		return append(w.mayShow(r, since), "")
 	}
 	return w.mayShow(r, since)
 }
@@ -129,7 +132,8 @@ func (w *world) checkAnswer(who string, e edgeID, began time.Time, late time.Dur
 			w.failf("G4: %s shows %q on %s, but the model has one of %q", who, own, e.ref.Item, may)
 		}
 	}
-	if own != "" && count == 0 && !w.truth.blocked(e.user) && !w.truth.blockedSince(e.user, w.round.began) {
+	hasRemovals := slices.ContainsFunc(w.truth.jobs, func(job model.Job) bool { return job.Kind == model.JobRemove && job.Ref == e.ref })
+	if own != "" && count == 0 && !hasRemovals && !w.truth.blocked(e.user) && !w.truth.blockedSince(e.user, w.round.began) {
 		w.failf("G4: %s shows a liker 0 on %s", who, e.ref.Item)
 	}
 }

@@ -64,7 +64,8 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 		"message duplicated", "message delayed", "crash before a call", "crash after a call", "reply lost", "call made twice",
 		"transaction conflict", "throttle", "unprocessed keys", "stale index",
 		"jobs: block", "jobs: unblock", "jobs: erase", "jobs: delete", "checks of an own change", "checks of a count with one right answer",
-		"writes over a limit", "writes of a blocked user", "change events", "checks of a claim", "checks of a ranking", "checks of the authors", "writes of one reaction among several",
+		"jobs: remove", "jobs: restore", "checks of a removed like", "refused: blocked", "refused: locked", "refused: self",
+		"writes over a limit", "change events", "checks of a claim", "checks of a ranking", "checks of the authors", "writes of one reaction among several",
 	}
 	if testkit.Size == config.Full {
 		reached = append(reached, "Redis flushed", "key evicted", "failover")

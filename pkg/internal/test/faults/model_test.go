@@ -46,6 +46,8 @@ type truth struct {
 	namings   map[model.Ref][]model.Naming
 	claimedAt int64
 	jobs      []model.Job
+	// rounds has when each began, by the slowest clock.
+	rounds    []int64
 	erasedAt  map[model.UserKey]int64
 	deletedAt map[model.Ref]int64
 }
@@ -101,14 +103,16 @@ func (t *truth) fencedSince(since time.Time) bool {
 
 // mayStand lists those of changes that a register may end in, the zero one being none. There is just one, unless
 // an erased change was dated later than the rest: any of them may have lost to it before it was erased.
-// Beside a later reaction of the same user, such a change may even outlast the erasure.
+// Beside a later reaction of the same user, such a change may even outlast the erasure. A later change that raced a rule may stand too.
 func (t *truth) mayStand(r register, changes []model.Change) []model.Change {
 	standing, fence := []model.Change{{}}, t.fence(r.user, r.ref)
 	var erased model.Change
-	var outlasting []model.Change
+	var outlasting, racing []model.Change
 	for _, c := range changes {
 		switch {
-		case !r.takes(c):
+		case !r.takes(c), t.rulingOn(c) == dropped:
+		case min(c.Version(), c.Received) > fence && t.rulingOn(c) == raced:
+			racing = append(racing, c)
 		case min(c.Version(), c.Received) > fence:
 			standing = append(standing, c)
 		default:
@@ -118,9 +122,9 @@ func (t *truth) mayStand(r register, changes []model.Change) []model.Change {
 		}
 	}
 	if best := slices.MaxFunc(standing, byRule); byRule(best, erased) > 0 {
-		return []model.Change{best}
+		return append([]model.Change{best}, slices.DeleteFunc(racing, func(c model.Change) bool { return byRule(c, best) <= 0 })...)
 	}
-	return append(standing, outlasting...)
+	return slices.Concat(standing, racing, outlasting)
 }
 
 func (t *truth) blocked(user string) bool {

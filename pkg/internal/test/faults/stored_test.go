@@ -129,8 +129,13 @@ func (w *world) checkStored() {
 					w.failf("G2: %s on %s is stored as %+v, but the model has %+v", user, ref.Item, e.Holding, may[len(may)-1].Holding)
 				}
 			}
-			if e.Liked() && e.Hidden != w.truth.blocked(user) {
-				w.failf("%s on %s is hidden: %t, but blocked: %t", user, ref.Item, e.Hidden, !e.Hidden)
+			blocked := w.truth.blocked(user)
+			surely, maybe := w.removed(edgeID{user, ref})
+			if e.Liked() && (e.Hidden && !blocked && !maybe || !e.Hidden && (blocked || surely)) {
+				w.failf("%s on %s is hidden: %t, but blocked: %t, and surely removed: %t", user, ref.Item, e.Hidden, blocked, surely)
+			}
+			if e.Liked() && surely {
+				w.stats["checks of a removed like"]++
 			}
 		}
 		if w.inClaim(edgeID{visitor, ref}) {

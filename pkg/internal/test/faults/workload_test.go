@@ -22,7 +22,8 @@ func (w *world) request(name string, run func(context.Context, *actor, instance)
 		switch err := run(ctx, a, at); {
 		case err == nil, a.dead, errors.Is(err, client.ErrUnavailable):
 		case errors.Is(err, client.ErrForbidden):
-			w.stats["writes of a blocked user"]++
+			refused, _ := errors.AsType[*client.Error](err)
+			w.stats["refused: "+refused.Code]++
 		case errors.Is(err, client.ErrLimited):
 			w.stats["writes over a limit"]++
 		default:
@@ -35,6 +36,8 @@ func (w *world) request(name string, run func(context.Context, *actor, instance)
 func (w *world) operate() {
 	e := edgeID{pick(w.scheduler, w.users), pick(w.scheduler, w.refs)}
 	switch n := w.rng.IntN(100); {
+	case n < 8 && w.weather != calm:
+		w.govern(e)
 	case n < 55:
 		w.write(edgeID{pick(w.scheduler, w.likers), e.ref})
 	case n < 76:
@@ -92,7 +95,7 @@ func (w *world) write(e edgeID) {
 	}
 	var author string
 	if reaction != "" && e.user != visitor && w.chance(0.1) {
-		author = pick(w.scheduler, w.users)
+		author = pick(w.scheduler, append([]string{e.user, e.user}, w.users...))
 		options = append(options, client.WithAuthor(author))
 	}
 	removes := reaction == ""

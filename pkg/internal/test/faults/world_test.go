@@ -105,7 +105,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 	w.likers, w.several = append(slices.Clone(w.users), visitor), map[string]bool{"post": s.chance(0.5), "video": s.chance(0.5)}
 	require.NoError(t, c.ParseFile(fmt.Appendf(nil, `types:
   post: {reactions: {like: 1, love: -2}, sorts: [hot, best, controversial], several: %t, visitors: true}
-  video: {several: %t, visitors: true}`, w.several["post"], w.several["video"])))
+  video: {several: %t, visitors: true, self: false}`, w.several["post"], w.several["video"])))
 	c.JWKS, err = signer.JWKS()
 	require.NoError(t, err)
 	w.stores = testkit.Open(t, testkit.Endpoints(t), c)

@@ -1,0 +1,200 @@
+package e2e
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/api/auth"
+	"github.com/likes/likes/pkg/internal/model"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func (s *stack) remove(removal client.Removal) (job string) {
+	removal.Ref, removal.Reason = cmp.Or(removal.Ref, x), "bought"
+	job = must(s.moderator("M").Remove(ctx, removal))
+	s.Drain()
+	return job
+}
+
+func (s *stack) restore(job string) {
+	must(s.moderator("M").Restore(ctx, job, "a mistake"))
+	s.Drain()
+}
+
+func TestRemovalStaysWhateverItsPeopleDoAndIsFollowedEverywhere(t *testing.T) {
+	t.Parallel()
+	s := start(t, postsAre("visitors: true"), changeFeed)
+	s.like("A", x, client.WithAuthor("W"))
+	s.like("B", x)
+	must(s.visitor(secret).Like(ctx, x))
+	shown := func() string {
+		s.followed()
+		received := s.received("W")
+		return fmt.Sprint(s.count(x), s.likers(x), " ", s.ranking(""), " ", s.top(client.Hour), " ", received.Total, received.Items[0].Unlikes)
+	}
+	require.Equal(t, "3 [B A] X 3 X 3 3 0", shown())
+	s.events()
+
+	byUser, byVisitors := s.remove(client.Removal{Users: []string{"B", "not yet"}}), s.remove(client.Removal{Visitors: true})
+	assert.Equal(t, "1 [A] X 1 X 1 1 0", shown())
+	s.unlike("B", x)
+	s.Drain()
+	for _, row := range s.Rows(s.Config.EdgesTable) {
+		assert.NotContains(t, row, "expires", "the removal would go with the tombstone")
+	}
+	assert.EqualValues(t, 1, *s.like("B", x).Count)
+	assert.EqualValues(t, 1, *s.like("not yet", x).Count)
+	must(s.User("C").Claim(ctx, secret))
+	must(s.Admin.Block(ctx, "B", ""))
+	must(s.Admin.Unblock(ctx, "B"))
+	s.Drain()
+	s.Flush()
+	assert.Equal(t, "1 [A] X 1 X 1 1 0", shown())
+	assert.True(t, s.liked("B", x))
+	assert.EqualValues(t, 2, *must(s.visitor(otherSecret).Like(ctx, x)).Count, "a later visitor is not shut out")
+
+	must(s.Admin.Block(ctx, "not yet", ""))
+	s.restore(byUser)
+	s.restore(byUser)
+	s.restore(byVisitors)
+	assert.Equal(t, "4 [B C A] X 4 X 4 4 0", shown())
+	var causes []any
+	for _, event := range s.events() {
+		causes = append(causes, event["cause"])
+	}
+	assert.ElementsMatch(t, []string{"remove", "remove", "live", "restore", "restore"}, causes)
+	s.RequireExact()
+}
+
+func TestRemovalCriteriaMustAllMatch(t *testing.T) {
+	t.Parallel()
+	s := start(t, postsAre("networks: true"))
+	s.Clock.Stop()
+	began := s.Clock.Now()
+	for _, l := range []struct{ user, address, query string }{
+		{"A", "192.0.2.1:1", ""}, {"B", "192.0.2.200:1", "&reaction=love"}, {"C", "198.51.100.1:1", "&reaction=love"},
+		{"D", "[2001:db8:1:2::1]:1", ""}, {"backdated", "[2001:db8:1:3::1]:1", "&at=" + began.Add(-time.Hour).UTC().Format(time.RFC3339)},
+	} {
+		require.Equal(t, 200, s.send(s.Token(l.user, auth.User), "PUT /v1/likes/post?item=X"+l.query, "", from(l.address)).Code)
+		s.Clock.Advance(time.Minute)
+	}
+	s.load(client.Row{Type: "post", Item: "X", User: "imported", At: began.Add(-time.Hour)})
+	networks := map[string]string{}
+	for _, row := range s.export() {
+		networks[row.User] = row.Network
+	}
+	for _, table := range []string{s.Config.EdgesTable, s.Config.CountersTable} {
+		assert.NotRegexp(t, `192\.0\.2|2001:db8`, string(must(json.Marshal(s.Rows(table)))))
+	}
+	for want, removal := range map[string]client.Removal{
+		"A B":         {Network: networks["A"]},
+		"D backdated": {Network: networks["D"]},
+		"B":           {Network: networks["A"], Reaction: "love"},
+		"C":           {Users: []string{"A", "C"}, Reaction: "love"},
+		"B C":         {Since: began.Add(time.Minute), Until: began.Add(3 * time.Minute)},
+		"imported":    {Until: began},
+	} {
+		removal.Ref = x
+		assert.Equal(t, client.Matched{Matched: len(strings.Fields(want))}, must(s.moderator("M").Match(ctx, removal)), want)
+		all, job := s.likers(x), s.remove(removal)
+		left := s.likers(x)
+		assert.ElementsMatch(t, strings.Fields(want), slices.DeleteFunc(all, func(user string) bool { return slices.Contains(left, user) }))
+		s.restore(job)
+		require.EqualValues(t, 6, s.count(x))
+	}
+	must(s.Admin.Erase(ctx, "C"))
+	s.Drain()
+	assert.NotContains(t, string(must(json.Marshal(s.Rows(s.Config.EdgesTable)))), networks["C"])
+}
+
+func TestNetworksAreKeptOnlyWhereATypeAsksAndUnderTheStacksOwnKey(t *testing.T) {
+	t.Parallel()
+	networkIn := func(settings string) string {
+		s := start(t, postsAre(settings))
+		s.send(s.Token("A", auth.User), "PUT /v1/likes/post?item=X", "", from("192.0.2.1:1"))
+		s.Drain()
+		return s.export()[0].Network
+	}
+	assert.Empty(t, networkIn(""))
+	assert.NotEqual(t, networkIn("networks: true"), networkIn("networks: true"))
+}
+
+func TestRemovalThatSaysTooLittleOrTheWrongThingIsRefused(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	for fields, cause := range map[string]string{
+		`"reason":"r"`:    "at least one of",
+		`"visitors":true`: "reason is missing",
+		`"reason":"r","visitors":true,"user":"A"`:                                    `no field "user"`,
+		`"reason":"r","visitors":true,"users":[ ]`:                                   "picks nothing",
+		`"reason":"r","network":"192.0.2.0/24"`:                                      "no address is stored",
+		`"reason":"r","reaction":"wow"`:                                              "not one of like, love",
+		`"reason":"r","since":"yesterday"`:                                           "yesterday",
+		`"reason":"r","since":"2026-01-02T00:00:00Z","until":"2026-01-01T00:00:00Z"`: "later than since",
+	} {
+		s.refuses(s.send(s.Admin.Token, "POST /v1/removals", `{"type":"post","item":"X",`+fields+`}`), 400, cause)
+	}
+	s.refuses(s.send(s.Admin.Token, "DELETE /v1/removals?job=none", ""), 404, "is no removal")
+	s.holdsNothing()
+}
+
+func TestLargeRemovalRunsInStepsAndItsDryRunLooksAtTheNewest5000(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	var rows []client.Row
+	first := time.Now().Add(-24 * time.Hour).Truncate(time.Second)
+	for i := range 5100 {
+		row := client.Row{Type: "post", Item: "X", User: fmt.Sprint(i), At: first.Add(time.Duration(i) * time.Second)}
+		if i < 300 {
+			row.User, row.Visitor = "", model.Digest(row.User)
+		}
+		rows = append(rows, row)
+	}
+	s.load(rows...)
+	removal := client.Removal{Ref: x, Visitors: true, Reason: "bought"}
+	assert.Equal(t, client.Matched{Matched: 200, More: true}, must(s.Admin.Match(ctx, removal)))
+	job := must(s.Admin.Remove(ctx, removal))
+	s.DeliverFrom(s.Config.BulkQueue, s.Take(s.Config.BulkQueue)...)
+	assert.False(t, must(s.Admin.Job(ctx, job)).Done)
+	s.Drain()
+	assert.EqualValues(t, 300, must(s.Admin.Job(ctx, job)).Swept)
+	assert.EqualValues(t, 4800, s.count(x))
+}
+
+func TestRulesAndRemovalsSurviveAnExportInAnyOrder(t *testing.T) {
+	t.Parallel()
+	from := start(t, postsAre("visitors: true"))
+	from.like("A", x, client.WithAuthor("W"))
+	from.like("B", x)
+	must(from.visitor(secret).Like(ctx, x))
+	from.Drain()
+	job := from.remove(client.Removal{Visitors: true})
+	from.remove(client.Removal{Users: []string{"not yet"}})
+	from.restore(from.remove(client.Removal{Users: []string{"A"}}))
+	must(from.Admin.Lock(ctx, y, ""))
+	must(from.Admin.BlockForAuthor(ctx, "W", "B"))
+	must(from.Admin.BlockUntil(ctx, "C", "", time.Now().Add(time.Hour)))
+	from.Drain()
+	for seed := range uint64(4) {
+		to, rows := start(t, postsAre("visitors: true")), from.export()
+		rand.New(rand.NewPCG(seed, 0)).Shuffle(len(rows), reflect.Swapper(rows))
+		for _, row := range rows {
+			to.load(row)
+		}
+		assert.ElementsMatch(t, rows, to.export())
+		assert.EqualValues(t, 2, *to.like("not yet", x).Count)
+		assert.Equal(t, "403 locked", refusedAs(to.User("A").Like(ctx, y)))
+		assert.Equal(t, "403 blocked_by_author", refusedAs(to.User("B").Like(ctx, x)))
+		to.restore(job)
+		assert.EqualValues(t, 3, to.count(x))
+	}
+}

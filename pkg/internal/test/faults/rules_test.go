@@ -1,0 +1,129 @@
+package faults
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/model"
+)
+
+// govern starts a lock, a removal or an author's block, or undoes one.
+func (w *world) govern(e edgeID) {
+	kind := pick(w.scheduler, []model.JobKind{
+		model.JobLock, model.JobUnlock, model.JobUnlock, model.JobUnlock, model.JobRemove, model.JobRemove, model.JobRestore, model.JobRestore,
+		model.JobAuthorBlock, model.JobAuthorUnblock, model.JobAuthorUnblock,
+	})
+	ref, author := client.Ref(e.ref), pick(w.scheduler, w.users)
+	removal := pick(w.scheduler, []client.Removal{{Users: []string{e.user}}, {Users: []string{e.user}}, {Visitors: true}, {Reaction: "like"}})
+	removal.Ref, removal.Reason = ref, "test"
+	// Most undoings are of something that is in force.
+	var undone model.Job
+	for _, job := range w.truth.jobs {
+		if kind == model.JobUnlock && job.Kind == model.JobLock || kind == model.JobRestore && job.Kind == model.JobRemove && w.truth.inForce(job) {
+			undone, ref = job, client.Ref(job.Ref)
+		}
+	}
+	if kind == model.JobRestore && undone.ID == "" {
+		return
+	}
+	w.stats["jobs: "+string(kind)]++
+	w.request(string(kind), func(ctx context.Context, _ *actor, at instance) (err error) {
+		switch kind {
+		case model.JobLock:
+			_, err = at.admin.Lock(ctx, ref, "")
+		case model.JobUnlock:
+			_, err = at.admin.Unlock(ctx, ref, "")
+		case model.JobRemove:
+			_, err = at.admin.Remove(ctx, removal)
+		case model.JobRestore:
+			// A removal that is queued but not yet in force is not found.
+			if _, err = at.admin.Restore(ctx, undone.ID, ""); errors.Is(err, client.ErrNotFound) {
+				return nil
+			}
+		case model.JobAuthorBlock:
+			_, err = at.admin.BlockForAuthor(ctx, author, e.user)
+		default:
+			_, err = at.admin.UnblockForAuthor(ctx, author, e.user)
+		}
+		return err
+	})
+}
+
+// ruling is what the rules make of a change that was let in.
+type ruling int
+
+const (
+	kept ruling = iota
+	// raced is a change that a rule may or may not have met.
+	raced
+	dropped
+)
+
+// rulingOn goes by the round that a change came in. All that was queued before a round is in force when it begins.
+func (t *truth) rulingOn(c model.Change) ruling {
+	if c.Cause != model.CauseLive {
+		return kept
+	}
+	next, _ := slices.BinarySearch(t.rounds, c.Received+1)
+	began, ended := t.rounds[next-1], append(slices.Clone(t.rounds), math.MaxInt64)[next]
+	worst := t.ruling(c, began, ended, model.JobLock, model.JobUnlock, func(job model.Job) bool { return job.Ref == c.Ref })
+	for _, n := range t.namings[c.Ref] {
+		byAuthor := t.ruling(c, began, ended, model.JobAuthorBlock, model.JobAuthorUnblock, func(job model.Job) bool {
+			return job.Owner == model.KeyOf(c.User) && job.Author == model.KeyOf(n.Author)
+		})
+		// The model does not know who the author was at each moment.
+		if c.Adds() && (byAuthor != kept || c.Type == "video" && n.Author == c.User) {
+			worst = max(worst, raced)
+		}
+	}
+	return worst
+}
+
+func (t *truth) ruling(c model.Change, began, ended int64, on, off model.JobKind, about func(model.Job) bool) ruling {
+	var lastOn, offBefore, offByEnd int64
+	for _, job := range t.jobs {
+		switch {
+		case !about(job):
+		case job.Kind == on && job.At+100_000 < c.Received:
+			lastOn = max(lastOn, job.At)
+		case job.Kind == off && job.At < began:
+			offBefore = max(offBefore, job.At)
+		case (job.Kind == off || job.Kind == on) && job.At < ended:
+			offByEnd = max(offByEnd, job.At)
+		}
+	}
+	switch {
+	case lastOn <= offBefore:
+		return kept
+	case lastOn < began && offByEnd == 0:
+		return dropped
+	}
+	return raced
+}
+
+func (t *truth) inForce(removal model.Job) bool {
+	return !slices.ContainsFunc(t.jobs, func(job model.Job) bool { return job.Kind == model.JobRestore && job.Removal.ID == removal.ID })
+}
+
+// removed says whether a removal surely keeps a person's like out, and whether one may.
+func (w *world) removed(id edgeID) (surely, maybe bool) {
+	was, is := w.round.stored[id], w.storedEdges()[id]
+	for _, job := range w.truth.jobs {
+		if job.Kind != model.JobRemove || job.Ref != id.ref || !w.truth.inForce(job) {
+			continue
+		}
+		if users := job.Removal.Users; len(users) > 0 {
+			surely = surely || users[0] == model.KeyOf(id.user)
+			continue
+		}
+		// A like that was there before this round's removal, and has not been touched since, has raced with nothing.
+		untouched := was.Liked() && was.Holding.Version() == is.Holding.Version() && len(w.truth.changes[id]) == w.round.earlier[id] && !w.inClaim(id)
+		matches := job.Removal.Visitors && id.user == visitor || slices.Contains(was.Holding.Held(), job.Removal.Reaction)
+		surely = surely || untouched && matches && job.At >= w.truth.rounds[len(w.truth.rounds)-1] && max(was.LikedAt, was.ArrivedAt) < job.At
+		maybe = true
+	}
+	return surely, surely || maybe
+}
