@@ -67,7 +67,7 @@ func (s *Survey) AddUpAuthors(ctx context.Context, limit int) (done bool, err er
 		return false, nil
 	}
 	sums := s.authors
-	s.authors, s.progress.AuthorsSave = nil, ""
+	s.authors = nil
 	return true, s.finishAuthors(ctx, sums)
 }
 
@@ -99,11 +99,11 @@ func (a *authorSums) trimAbove(most int) {
 	}
 }
 
-// loadAuthorSums starts the scan anew unless the saved sums are those that the checkpoint names, so that no item is added twice.
+// loadAuthorSums starts the scan anew unless sums of this pass are saved. They say themselves where it goes on, so no item is added twice.
 func (s *Survey) loadAuthorSums(ctx context.Context) (*authorSums, error) {
 	sh, err := openShelf(ctx, s.Store, authorSumsName)
 	sums := &authorSums{shelf: sh, byType: map[string]map[string]model.Standing{}}
-	if err != nil || sh.Save != s.progress.AuthorsSave {
+	if err != nil || sh.MadeAt != s.began {
 		return sums, err
 	}
 	saved, err := sh.readAll(ctx)
@@ -130,10 +130,8 @@ func (s *Survey) saveAuthorSums(ctx context.Context) error {
 		}
 	}
 	sh := s.authors.shelf
-	sh.From = s.authors.from
-	err := sh.save(ctx, all)
-	s.progress.AuthorsSave = sh.Save
-	return err
+	sh.From, sh.MadeAt = s.authors.from, s.began
+	return sh.save(ctx, all)
 }
 
 func (s *Survey) finishAuthors(ctx context.Context, sums *authorSums) error {
@@ -155,6 +153,7 @@ func (s *Survey) finishAuthors(ctx context.Context, sums *authorSums) error {
 	if sums.shelf.Length == 0 {
 		return nil
 	}
+	sums.shelf.MadeAt = 0
 	return sums.shelf.saveEverywhere(ctx, list{})
 }
 

@@ -25,8 +25,6 @@ const (
 type Progress struct {
 	// LargeParents has the digests of the parents that have more items than a rebuild looks through.
 	LargeParents []string `json:"large_parents,omitempty"`
-	// AuthorsSave names the saved sums of the authors, which say where their scan goes on.
-	AuthorsSave string `json:"authors_save,omitempty"`
 }
 
 // Survey is one run's share of a pass's work on the rankings. A rebuild looks through only so many rows. The pass
