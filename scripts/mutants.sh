@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 survivors=0
-hazards=$(grep -ho '^func Test[A-Za-z]*' pkg/internal/test/e2e/{hazards,slow,small,without_redis}_test.go | cut -c6- | paste -sd '|')
+hazards=$(grep -ho '^func Test[A-Za-z]*' pkg/internal/test/e2e/{hazards,slow,small,without_redis,rules,removals}_test.go | cut -c6- | paste -sd '|')
 
 # mutant SIZE NAME FILE SED-SCRIPT
 mutant() {
@@ -50,4 +50,7 @@ mutant small "the queuing of a contended write" core/writer/direct.go 's/^\tcase
 mutant small "the queuing of a write that the store fails" core/writer/direct.go 's/return d.send(ctx, message)/return Result{Change: message.Changes[0]}, nil/'
 mutant small "the limit on a queued write" core/writer/direct.go 's/err = d.Limits.TakeFromUser(ctx, rows, .*/_ = rows/'
 mutant small "the refusal of an unchecked visitor" core/writer/direct.go 's/if model.IsVisitor(w.User) {/if false {/'
+mutant full "the ledger's check of the rules" core/ledger/rules.go 's/return d.refusal(c, c.Received) != nil/return false/'
+mutant full "the removals that a tombstone keeps" model/removal.go 's/ids = append(ids, e.Removals...)/_ = e.Removals/'
+mutant full "the rule that a claim brings no removal" model/claim.go 's/heldPart(given.Holding).Beyond/given.Holding.Beyond/'
 exit $survivors

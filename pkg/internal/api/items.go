@@ -14,7 +14,7 @@ func (a *API) describeItem(r *request) (any, error) {
 	ref, err := r.ref()
 	description, descriptionErr := a.description(r)
 	lock, lockErr := r.lock()
-	if err = cmp.Or(err, descriptionErr, lockErr); err != nil {
+	if err = cmp.Or(err, descriptionErr, lockErr, refuseBadReason(r.query.Get("reason"))); err != nil {
 		return nil, err
 	}
 	answer := client.Authorship{Item: ref.Item, Author: description.Author, Parent: description.Parent, Created: model.Time(description.Created)}

@@ -66,18 +66,36 @@ func (a *API) startForAuthor(r *request, kind model.JobKind) (any, error) {
 // start adds who asked and why. ids has those of the job's people that the audit trail is to show.
 func (a *API) start(r *request, job model.Job, ids ...string) (any, error) {
 	job.By, job.Reason = r.caller.Name(), cmp.Or(job.Reason, r.query.Get("reason"))
-	if err := model.CheckReason(job.Reason); err != nil {
-		return nil, badRequest("%s", err)
+	if err := refuseBadReason(job.Reason); err != nil {
+		return nil, err
 	}
 	err := a.Jobs.Start(r.ctx, job, ids...)
-	target := []any{"type", job.Ref.Type, "item", job.Ref.Item}
-	if job.Kind == model.JobErase {
-		target = []any{"user_key", job.Owner}
-	} else if job.Owner != "" {
-		target = []any{"user", r.user}
-	}
-	r.logAction(string(job.Kind), err, append(target, "job", job.ID)...)
+	r.logAction(string(job.Kind), err, loggedOf(job, r.user)...)
 	return accepted{client.Started{Job: job.ID}}, err
+}
+
+func refuseBadReason(reason string) error {
+	if err := model.CheckReason(reason); err != nil {
+		return badRequest("%s", err)
+	}
+	return nil
+}
+
+// loggedOf is enough of a job to repeat it on a table that was restored to an earlier time.
+func loggedOf(job model.Job, user string) []any {
+	switch {
+	case job.Kind == model.JobErase:
+		return []any{"user_key", job.Owner, "job", job.ID}
+	case job.Author != "":
+		return []any{"user", user, "author_key", job.Author, "job", job.ID}
+	case job.Until != 0:
+		return []any{"user", user, "until", model.Time(job.Until), "job", job.ID}
+	case job.Owner != "":
+		return []any{"user", user, "job", job.ID}
+	case job.Removal != nil:
+		return []any{"removal", job.Removal, "job", job.ID}
+	}
+	return []any{"type", job.Ref.Type, "item", job.Ref.Item, "job", job.ID}
 }
 
 func (a *API) job(r *request) (any, error) {

@@ -21,6 +21,10 @@ func (a *API) remove(r *request) (any, error) {
 		client.Removal
 		DryRun bool `json:"dry_run"`
 	}
+	if len(r.query) > 0 {
+		// A dry_run that was passed over here would make a real removal.
+		return nil, badRequest("this route takes no query parameters; put every field in the body")
+	}
 	var fields map[string]json.RawMessage
 	if err := r.body(maxRemovalBytes, &asked, &fields); err != nil {
 		return nil, err
@@ -61,7 +65,7 @@ func checkRemovalFields(fields map[string]json.RawMessage) error {
 		case slices.Contains([]string{"type", "item", "reason", "dry_run"}, name):
 		case !slices.Contains(criteria, name):
 			return badRequest("a removal has no field %.64q; its criteria are %s", name, strings.Join(criteria, ", "))
-		case slices.Contains([]string{"[]", `""`, "false"}, compact.String()):
+		case slices.Contains([]string{"[]", `""`, "false", "null"}, compact.String()):
 			return badRequest("%s is %s, which picks nothing; leave it out if it is not to narrow the removal", name, compact.String())
 		}
 	}

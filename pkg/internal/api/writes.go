@@ -26,8 +26,7 @@ func (a *API) like(r *request) (any, error) {
 		give = model.Adding
 	}
 	write.Holding = give(cmp.Or(reaction, r.kind.Reactions[0]), 0)
-	// A like that names the author names the item too.
-	write.NoSelf, write.KnownOnly = r.kind.NoSelf, r.kind.KnownOnly && author == ""
+	write.TypeRules = r.kind.TypeRules
 	if r.kind.Networks && r.caller.Role <= auth.User {
 		write.From = a.network(r.http)
 	}

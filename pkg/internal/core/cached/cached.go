@@ -19,7 +19,7 @@ import (
 	"github.com/likes/likes/pkg/internal/telemetry"
 )
 
-// Layer stands in for the plain reader.Source, writer.Intake and reader.Limiter, and follows the ledger.
+// Layer stands in for the plain reader.Source and writer.Intake, and follows the ledger.
 type Layer struct {
 	Cache *cache.Cache
 	Store *store.Store

@@ -38,8 +38,9 @@ func (l *Layer) Take(ctx context.Context, w writer.Write) (writer.Result, error)
 	seen := own.entries[w.Ref]
 	prior := writer.Prior{Known: seen.Known, Version: seen.Version(), LikedAt: seen.ShownLikedAt(), Blocked: own.status.Blocks(began), Wait: *wait, Head: item.head(began)}
 	message := w.Message(prior, began)
+	hasRemovals := prior.Head != nil && prior.Head.HasRemovals
 	hidden, err := false, w.Refusal(prior, limited)
-	if err == nil && (own.status.ByAuthors || prior.Head != nil && prior.Head.HasRemovals) {
+	if err == nil && (own.status.ByAuthors || hasRemovals) {
 		hidden, err = l.preview(ctx, message.Changes[0])
 	}
 	if err != nil {
@@ -60,7 +61,7 @@ func (l *Layer) Take(ctx context.Context, w writer.Write) (writer.Result, error)
 	shown := redis.Show(ctx, cache.Write{List: own.lists[w.Type], Item: item.cached, Seen: seen, Change: result.Change.Holding, Began: began, Hidden: hidden})
 	if shown.Everywhere {
 		result.Known, result.Holding, result.Changed, result.Count = true, shown.Holding, shown.Changed, item.cached.Count()
-		if !own.status.Blocked && !hidden {
+		if !own.status.Blocked && !hasRemovals {
 			result.Count = reader.Including(result.Count, result.Holding)
 		}
 	}

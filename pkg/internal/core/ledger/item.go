@@ -15,8 +15,8 @@ func (d *draft) describe(task *ItemTask) {
 		d.name(task.Ref, task.Namings)
 	}
 	for _, n := range task.Namings {
-		// A like that names an author is as early itself, and need not write the head unless the item must stay known without its author.
-		if !n.IfNone || d.types[n.Type].KnownOnly {
+		// A like that names an author is as early itself, and need not write the head.
+		if !n.IfNone {
 			d.noteNaming(task.Ref, n.At)
 		}
 	}

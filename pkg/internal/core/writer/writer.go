@@ -4,6 +4,7 @@ package writer
 
 import (
 	"context"
+	"errors"
 	"net/netip"
 	"time"
 
@@ -82,6 +83,12 @@ func (w *Writer) Set(ctx context.Context, r Request) (Result, error) {
 		write.Watched = w.Watches && r.Adds() && !model.IsVisitor(r.User)
 	}
 	result, err := w.Intake.Take(ctx, write)
+	if r.Author != "" && (errors.Is(err, model.RefusedUnknown) || errors.Is(err, ErrUnchecked)) {
+		// A like that names the author names the item too, and others may like it as soon as this is answered.
+		if write.KnownOnly, err = false, w.Describe(ctx, r.Ref, Description{}); err == nil {
+			result, err = w.Intake.Take(ctx, write)
+		}
+	}
 	if err != nil {
 		return result, err
 	}

@@ -172,9 +172,10 @@ func TestLimitOnReadsOfUnlikedIDs(t *testing.T) {
 		s.load(rows...)
 		s.Flush()
 	}
-	for _, prefix := range []string{"liked", "also", "made-up"} {
-		assert.Equal(t, 200, read("192.0.2.1", "", prefix).Code, "liked ids cost nothing")
+	for _, prefix := range []string{"liked", "also"} {
+		assert.Equal(t, 200, read("192.0.2.1", s.Token("B", auth.User), prefix).Code, "liked ids cost nothing")
 	}
+	assert.Equal(t, 200, read("192.0.2.1", "", "made-up").Code)
 	calls := s.Calls(func() { s.refuses(read("192.0.2.1", "", "more"), 429, "ids that nobody has liked") })
 	if s.hasRedis() {
 		assert.Zero(t, calls[tap.DynamoDB])

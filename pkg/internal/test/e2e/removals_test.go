@@ -136,6 +136,7 @@ func TestRemovalThatSaysTooLittleOrTheWrongThingIsRefused(t *testing.T) {
 		`"visitors":true`: "reason is missing",
 		`"reason":"r","visitors":true,"user":"A"`:                                    `no field "user"`,
 		`"reason":"r","visitors":true,"users":[ ]`:                                   "picks nothing",
+		`"reason":"r","visitors":true,"users":null`:                                  "picks nothing",
 		`"reason":"r","network":"192.0.2.0/24"`:                                      "no address is stored",
 		`"reason":"r","reaction":"wow"`:                                              "not one of like, love",
 		`"reason":"r","since":"yesterday"`:                                           "yesterday",
@@ -144,6 +145,8 @@ func TestRemovalThatSaysTooLittleOrTheWrongThingIsRefused(t *testing.T) {
 		s.refuses(s.send(s.Admin.Token, "POST /v1/removals", `{"type":"post","item":"X",`+fields+`}`), 400, cause)
 	}
 	s.refuses(s.send(s.Admin.Token, "DELETE /v1/removals?job=none", ""), 404, "is no removal")
+	s.refuses(s.send(s.Admin.Token, "POST /v1/removals?dry_run=true", `{"type":"post","item":"X","reason":"r","visitors":true}`), 400, "in the body")
+	s.refuses(s.send(s.Admin.Token, "PUT /v1/items/post?item=X&author=A&locked=true&reason=%FF", ""), 400, "reason must be")
 	s.holdsNothing()
 }
 

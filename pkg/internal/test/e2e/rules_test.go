@@ -68,6 +68,7 @@ func TestEachRuleRefusesWithItsCodeAndLeavesStoredLikesAlone(t *testing.T) {
 
 	assert.False(t, s.unlike("A", x).Liked, "a user whom the author has blocked may withdraw")
 	s.like("A", post("named by its like"), client.WithAuthor("V"))
+	s.like("C", post("named by its like"))
 	s.load(client.Row{Type: "post", Item: "X", User: "W"}, client.Row{Type: "post", Item: "Y", User: "C"}, client.Row{Type: "post", Item: "Z", User: "C"})
 	must(s.Admin.UnblockForAuthor(ctx, "W", "A"))
 	must(s.Admin.Unlock(ctx, y, ""))

@@ -41,8 +41,10 @@ func (w *world) storedByItsRequest(a *actor, writes []types.TransactWriteItem) {
 			if write.Put == nil || *write.Put.TableName != w.stores.Config.EdgesTable {
 				continue
 			}
-			for _, part := range model.ChangesOf(decodeAs[model.Edge](w, write.Put.Item)) {
-				if part.Version() > c.Received && reflect.DeepEqual(part.Holding, c.At(part.Version()).Holding) {
+			// A visitor's change that is handed over at once is only in their log.
+			edge := decodeAs[model.Edge](w, write.Put.Item)
+			for _, part := range append(model.ChangesOf(edge), edge.Log...) {
+				if edge.Key() == c.Key() && part.Version() > c.Received && reflect.DeepEqual(part.Holding, c.At(part.Version()).Holding) {
 					*c = c.At(part.Version())
 				}
 			}
