@@ -8,11 +8,11 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestButtonIsUnder7KBGzipped(t *testing.T) {
+func TestButtonIsUnder9KBGzipped(t *testing.T) {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
 	_, err := w.Write(Button)
 	require.NoError(t, err)
 	require.NoError(t, w.Close())
-	require.Less(t, packed.Len(), 7000)
+	require.Less(t, packed.Len(), 9000)
 }

@@ -29,7 +29,7 @@ func TestTextsReadBackAsTheyWereWritten(t *testing.T) {
 }
 
 func TestDamagedTextSaysThatNothingIsKnown(t *testing.T) {
-	for _, text := range []string{"", "junk", "1,1,", `{"Complete":true}`, "1,,1,1,1,1,1,1,1,1,1,1,"} {
+	for _, text := range []string{"", "junk", "1,1,", `{"Complete":true}`, "1,,1,1,1,1,1,1,1,1,1,1,1,1,"} {
 		assert.Zero(t, parseEntry(text), text)
 		assert.Zero(t, parseSummary(text), text)
 	}
