@@ -136,7 +136,7 @@ func (a *API) answer(route Route, r *request) (answer any, err error) {
 		}
 	}()
 	if route.Method != "" {
-		if err := a.admit(route, r); err != nil {
+		if err := a.identify(route, r); err != nil {
 			return nil, err
 		}
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/likes/likes/pkg/internal/model"
 )
 
-// admit settles who is calling, for which type, and as whom.
-func (a *API) admit(route Route, r *request) (err error) {
+// identify settles who is calling, for which type, and as whom.
+func (a *API) identify(route Route, r *request) (err error) {
 	if err := a.authenticate(r); err != nil {
 		return err
 	}

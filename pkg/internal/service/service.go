@@ -64,7 +64,7 @@ type Service struct {
 	// Cache is nil in the small size.
 	Cache  *cache.Cache
 	Jobs   *jobs.Jobs
-	Ranker *ranking.Source
+	Ranker *ranking.Ranker
 	Lanes  []queue.Lane
 }
 
@@ -96,7 +96,7 @@ func New(p Parts) (*Service, error) {
 		Store: s.Store, Clock: p.Clock, Types: types, BotRules: abuse.New(c),
 		ChangeFeed: changefeed.Feed{Changes: at(c.ChangeQueue), Relay: relay.Queue, Webhooks: c.File.Webhooks},
 	}
-	s.Ranker = &ranking.Source{Store: s.Store, Clock: p.Clock, Types: types, ScanRows: rankingScan}
+	s.Ranker = &ranking.Ranker{Store: s.Store, Clock: p.Clock, Types: types, ScanRows: rankingScan}
 	trail := &audit.Trail{Store: s.Store, Clock: p.Clock}
 	s.Jobs = &jobs.Jobs{Audit: trail, Forget: s.Ranker.Forget, Ledger: books, Store: s.Store, Clock: p.Clock, Types: c.Types, Bulk: bulk.Queue, PageSize: sweepPage}
 	if books.OnBot = s.Jobs.ReportBot; c.BotRules == config.Enforce {
@@ -108,7 +108,7 @@ func New(p Parts) (*Service, error) {
 		reads:  &reader.Plain{Store: s.Store, Clock: p.Clock, Meter: reader.Meter{Limiter: stored, PerMinute: c.UnlikedReadsPerMinute}},
 		writes: &writer.Direct{Store: s.Store, Ledger: books, Limits: stored, Live: live.Queue, Clock: p.Clock},
 	}
-	core.rankings = &ranking.Plain{Source: s.Ranker, Meter: &core.reads.Meter}
+	core.rankings = &ranking.Plain{Ranker: s.Ranker, Meter: &core.reads.Meter}
 	var size size
 	if c.Size == config.Small {
 		size = core.small()

@@ -8,8 +8,8 @@ import (
 	"github.com/likes/likes/pkg/internal/model"
 )
 
-// Stored is what became of one request's change.
-type Stored struct {
+// Tried is what became of one request's change.
+type Tried struct {
 	Before, After model.Edge
 	// Item is nil if the change is stored, but the item's other shards could not be read.
 	Item model.Item
@@ -17,16 +17,16 @@ type Stored struct {
 
 // Try stores one request's message, which has one change, in one transaction. The transaction also takes the write from the user's
 // limit. Try starts from rows that its caller has read, and does not try again: its error may be a *store.Contention, or a model.Limited.
-func (l *Ledger) Try(ctx context.Context, rows store.Rows, m model.Message, limit model.Limit) (Stored, error) {
+func (l *Ledger) Try(ctx context.Context, rows store.Rows, m model.Message, limit model.Limit) (Tried, error) {
 	var tasks Tasks
 	tasks.Add(m)
 	d, err := l.draftFor(ctx, rows, tasks.All)
 	if err != nil {
-		return Stored{}, err
+		return Tried{}, err
 	}
 	key := m.Changes[0].Key()
 	if wholeAt, refusal := limit.Take(rows.Users[key.Owner].WholeAt, d.now, 1); refusal.Wait > 0 {
-		return Stored{}, refusal
+		return Tried{}, refusal
 	} else if limit.On() {
 		d.editUser(key.Owner, func(user *model.User) { user.WholeAt = wholeAt })
 	}
@@ -35,9 +35,9 @@ func (l *Ledger) Try(ctx context.Context, rows store.Rows, m model.Message, limi
 	}
 	if err := l.write(ctx, d); err != nil {
 		l.pickAnotherShard()
-		return Stored{}, err
+		return Tried{}, err
 	}
-	stored := Stored{Before: rows.Edges[key], After: d.settledEdge(key)}
+	stored := Tried{Before: rows.Edges[key], After: d.settledEdge(key)}
 	// Only a head that this transaction wrote is sure to be no older than the edge.
 	if head := rows.Shards[key.Head()]; head.Width() == 1 && len(d.tx.Shards) > 0 {
 		stored.Item = model.Item{head}

@@ -171,7 +171,7 @@ func (s *Survey) withoutErased(ctx context.Context, authors []model.Standing) ([
 }
 
 // Forget takes an erased user out of the authors' rankings, and the sums of a pass under way. No other list holds ids of users.
-func (s *Source) Forget(ctx context.Context, user model.UserKey) error {
+func (s *Ranker) Forget(ctx context.Context, user model.UserKey) error {
 	isUser := map[string]func(model.Standing) bool{authorSumsName: func(sum model.Standing) bool {
 		_, author, _ := strings.Cut(sum.ID, " ")
 		return model.KeyOf(author) == user

@@ -35,7 +35,7 @@ type Meter interface {
 
 // Plain keeps each ranking that is read as a list in the store. The reader who finds one out of date takes in the items that have changed.
 type Plain struct {
-	*Source
+	*Ranker
 	Meter Meter
 	// Noticed says that every commit leaves a notice. Without those, a list that is out of date is rebuilt.
 	Noticed bool

@@ -30,7 +30,7 @@ type Progress struct {
 // Survey is one run's share of a pass's work on the rankings. A rebuild looks through only so many rows. The pass
 // sees every item, so it saves the best of each ranking that may be larger than that as a shortlist, for rebuilds to start from.
 type Survey struct {
-	*Source
+	*Ranker
 	began    int64
 	progress *Progress
 	found    map[model.Ranking][]model.Standing
@@ -39,8 +39,8 @@ type Survey struct {
 }
 
 // Survey starts a run's share of the pass that began at a time.
-func (s *Source) Survey(began int64, progress *Progress) *Survey {
-	return &Survey{Source: s, began: began, progress: progress, found: map[model.Ranking][]model.Standing{}}
+func (s *Ranker) Survey(began int64, progress *Progress) *Survey {
+	return &Survey{Ranker: s, began: began, progress: progress, found: map[model.Ranking][]model.Standing{}}
 }
 
 // FindLargeParents must be shown every head before Add is.
@@ -121,7 +121,7 @@ type pass struct {
 	EndedAt int64 `json:"ended_at"`
 }
 
-func (s *Source) lastPass(ctx context.Context) (last pass, err error) {
+func (s *Ranker) lastPass(ctx context.Context) (last pass, err error) {
 	_, err = s.Store.LoadNote(ctx, passNote, &last)
 	return last, unlessBadRows(err)
 }

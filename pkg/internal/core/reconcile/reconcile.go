@@ -30,7 +30,7 @@ type Reconciler struct {
 	Store    *store.Store
 	Cache    Cache
 	Clock    clock.Clock
-	Ranker   *ranking.Source
+	Ranker   *ranking.Ranker
 	Rankings Rankings
 	Jobs     *jobs.Jobs
 	Sink     *telemetry.Sink

@@ -114,7 +114,7 @@ func (l Limits) names() (names []string) {
 	return names
 }
 
-func (d *Direct) store(ctx context.Context, rows store.Rows, m model.Message, limit model.Limit) (ledger.Stored, error) {
+func (d *Direct) store(ctx context.Context, rows store.Rows, m model.Message, limit model.Limit) (ledger.Tried, error) {
 	for try := 1; ; try++ {
 		stored, err := d.Ledger.Try(ctx, rows, m, limit)
 		contention, lost := errors.AsType[*store.Contention](err)
@@ -133,7 +133,7 @@ func (d *Direct) store(ctx context.Context, rows store.Rows, m model.Message, li
 	}
 }
 
-func resultOf(m model.Message, stored ledger.Stored) Result {
+func resultOf(m model.Message, stored ledger.Tried) Result {
 	if stored.Item == nil {
 		return Result{Change: m.Changes[0]}
 	}

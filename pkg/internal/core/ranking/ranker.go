@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// Source works out standings from the store.
-type Source struct {
+// Ranker works out standings from the store.
+type Ranker struct {
 	Store *store.Store
 	Clock clock.Clock
 	Types config.Types
@@ -21,7 +21,7 @@ type Source struct {
 }
 
 // Standings reads items side by side. A row that cannot be read, which reconcile reports, counts as none.
-func (s *Source) Standings(ctx context.Context, r model.Ranking, ids []string) ([]model.Standing, error) {
+func (s *Ranker) Standings(ctx context.Context, r model.Ranking, ids []string) ([]model.Standing, error) {
 	chunks := slices.Collect(slices.Chunk(slices.Compact(slices.Sorted(slices.Values(ids))), 100))
 	standings, now := make([][]model.Standing, len(chunks)), s.Clock.Now().UnixMicro()
 	var group errgroup.Group
@@ -45,7 +45,7 @@ func (s *Source) Standings(ctx context.Context, r model.Ranking, ids []string) (
 
 // Rebuild works out the standings of some known items, and of all others that may belong in a ranking.
 // It also says whether it has looked at every item that there is.
-func (s *Source) Rebuild(ctx context.Context, r model.Ranking, known []string) (standings []model.Standing, whole bool, err error) {
+func (s *Ranker) Rebuild(ctx context.Context, r model.Ranking, known []string) (standings []model.Standing, whole bool, err error) {
 	find := s.scan
 	if r.Parent != "" {
 		find = s.children
@@ -63,13 +63,13 @@ func (s *Source) Rebuild(ctx context.Context, r model.Ranking, known []string) (
 	return standings, whole, err
 }
 
-func (s *Source) children(ctx context.Context, r model.Ranking) (ids []string, whole bool, err error) {
+func (s *Ranker) children(ctx context.Context, r model.Ranking) (ids []string, whole bool, err error) {
 	ids, err = s.Store.Children(ctx, r.Type, r.Parent, s.ScanRows+1)
 	return ids, len(ids) <= s.ScanRows, err
 }
 
 // scan returns the best of the items in the first rows of the counters table, with one more than a list keeps.
-func (s *Source) scan(ctx context.Context, r model.Ranking) (ids []string, whole bool, err error) {
+func (s *Ranker) scan(ctx context.Context, r model.Ranking) (ids []string, whole bool, err error) {
 	var best list
 	for from, rows := (store.Key{}), 0; !whole && rows < s.ScanRows; whole = from == (store.Key{}) {
 		var counters []store.Counter
@@ -92,7 +92,7 @@ func (s *Source) scan(ctx context.Context, r model.Ranking) (ids []string, whole
 
 func shortlistName(r model.Ranking) string { return "shortlist#" + r.Digest() }
 
-func (s *Source) shortlist(ctx context.Context, r model.Ranking) ([]string, error) {
+func (s *Ranker) shortlist(ctx context.Context, r model.Ranking) ([]string, error) {
 	sh, err := openShelf(ctx, s.Store, shortlistName(r))
 	if err != nil {
 		return nil, err
