@@ -24,12 +24,15 @@ type plainCore struct {
 	ledger     *ledger.Ledger
 	reads      *reader.Plain
 	writes     *writer.Direct
-	rankings   *ranking.Plain
+	ranker     *ranking.Ranker
 	live, bulk queue.Queue
 }
 
 // size is all that differs between a small stack and a full one.
 type size struct {
+	// reads and authors always read the store. They differ only in where they keep the limit on reads.
+	reads     *reader.Plain
+	authors   *ranking.Plain
 	source    reader.Source
 	intake    writer.Intake
 	followers []ledger.Follower
@@ -47,22 +50,24 @@ type rankings interface {
 
 // small uses the plain core as it is.
 func (p plainCore) small() size {
-	p.rankings.Noticed = true
+	rankings := &ranking.Plain{Ranker: p.ranker, Meter: p.reads.Meter, Noticed: true}
 	return size{
-		source: p.reads, intake: p.writes, rankings: p.rankings, followers: []ledger.Follower{p.rankings},
+		reads: p.reads, source: p.reads, intake: p.writes, rankings: rankings, authors: rankings, followers: []ledger.Follower{rankings},
 		keys: p.reads.Store, filters: noCache{}, checked: noCache{}, health: noCache{},
 	}
 }
 
 // behind puts the plain core behind Redis.
 func (p plainCore) behind(redis *cache.Cache, c config.Config) size {
-	p.reads.Meter.Limiter = cached.Limiter{Cache: redis, Stored: p.writes.Limits}
+	reads := *p.reads
+	reads.Meter.Limiter = cached.Limiter{Cache: redis, Stored: p.writes.Limits}
+	rankings := &ranking.Plain{Ranker: p.ranker, Meter: reads.Meter}
 	layer := &cached.Layer{
 		Cache: redis, Store: p.reads.Store, Clock: p.reads.Clock, Live: p.live, Bulk: p.bulk, Ledger: p.ledger, Types: c.Types,
-		Plain: p.reads, Direct: p.writes, Rankings: cached.Rankings{Cache: redis, Plain: p.rankings},
+		Plain: &reads, Direct: p.writes, Rankings: cached.Rankings{Cache: redis, Plain: rankings},
 	}
 	return size{
-		source: layer, intake: layer, rankings: layer.Rankings, followers: []ledger.Follower{layer, layer.Rankings},
+		reads: &reads, authors: rankings, source: layer, intake: layer, rankings: layer.Rankings, followers: []ledger.Follower{layer, layer.Rankings},
 		keys: layer, filters: layer, checked: layer, health: redis,
 	}
 }
