@@ -47,7 +47,9 @@ type truth struct {
 	claimedAt int64
 	jobs      []model.Job
 	// rounds has when each began, by the slowest clock.
-	rounds    []int64
+	rounds []int64
+	// noSelf says that the types have self: false.
+	noSelf    bool
 	erasedAt  map[model.UserKey]int64
 	deletedAt map[model.Ref]int64
 }

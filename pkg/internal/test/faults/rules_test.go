@@ -13,9 +13,13 @@ import (
 // govern starts a lock, a removal or an author's block, or undoes one.
 func (w *world) govern(e edgeID) {
 	kind := pick(w.scheduler, []model.JobKind{
-		model.JobLock, model.JobUnlock, model.JobUnlock, model.JobUnlock, model.JobRemove, model.JobRemove, model.JobRestore, model.JobRestore,
+		model.JobLock, model.JobUnlock, model.JobUnlock, model.JobUnlock, model.JobRemove, model.JobRemove, model.JobRemove, model.JobRestore, model.JobRestore,
 		model.JobAuthorBlock, model.JobAuthorUnblock, model.JobAuthorUnblock,
 	})
+	// A removal is most often of a like that is there.
+	for i := 0; kind == model.JobRemove && i < 5 && !w.round.stored[e].Liked(); i++ {
+		e = edgeID{pick(w.scheduler, w.users), pick(w.scheduler, w.refs)}
+	}
 	ref, author := client.Ref(e.ref), pick(w.scheduler, w.users)
 	removal := pick(w.scheduler, []client.Removal{{Users: []string{e.user}}, {Users: []string{e.user}}, {Visitors: true}, {Reaction: "like"}})
 	removal.Ref, removal.Reason = ref, "test"
@@ -75,7 +79,7 @@ func (t *truth) rulingOn(c model.Change) ruling {
 			return job.Owner == model.KeyOf(c.User) && job.Author == model.KeyOf(n.Author)
 		})
 		// The model does not know who the author was at each moment.
-		if c.Adds() && (byAuthor != kept || c.Type == "video" && n.Author == c.User) {
+		if c.Adds() && (byAuthor != kept || t.noSelf && n.Author == c.User) {
 			worst = max(worst, raced)
 		}
 	}

@@ -101,11 +101,16 @@ func newWorld(t *testing.T, seed uint64) *world {
 	c := testkit.Settings()
 	c.ChangeQueue, c.BotRules, c.BurstItems, c.BurstSeconds = "on", config.Enforce, pick(s, []int{3, 200}), 1
 	c.UserWritesPerMinute, c.AddressWritesPerMinute = pick(s, []int{120, 6000}), pick(s, []int{100, 6000})
+	if seed%4 == 1 {
+		// Rules refuse so many writes that only a short burst is sure to be used up.
+		c.UserWritesPerMinute, c.UserBurst = 120, 3
+	}
 	c.ReconcileRowsPerRun = pick(s, []int{10, 1000})
 	w.likers, w.several = append(slices.Clone(w.users), visitor), map[string]bool{"post": s.chance(0.5), "video": s.chance(0.5)}
+	w.truth.noSelf = seed%2 == 0
 	require.NoError(t, c.ParseFile(fmt.Appendf(nil, `types:
-  post: {reactions: {like: 1, love: -2}, sorts: [hot, best, controversial], several: %t, visitors: true}
-  video: {several: %t, visitors: true, self: false}`, w.several["post"], w.several["video"])))
+  post: {reactions: {like: 1, love: -2}, sorts: [hot, best, controversial], several: %t, visitors: true, self: %t}
+  video: {several: %[3]t, visitors: true, self: %[2]t}`, w.several["post"], !w.truth.noSelf, w.several["video"])))
 	c.JWKS, err = signer.JWKS()
 	require.NoError(t, err)
 	w.stores = testkit.Open(t, testkit.Endpoints(t), c)
