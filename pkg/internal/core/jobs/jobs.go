@@ -136,16 +136,13 @@ func (j *Jobs) Step(ctx context.Context, job model.Job) error {
 	if err := j.Ledger.Enforce(ctx, job); err != nil {
 		return err
 	}
-	result := more
-	for page := 0; result == more && page < pagesPerStep && (page == 0 || !clock.Near(ctx, stepMargin)); page++ {
-		if result, err = j.sweep(ctx, job, &p); err != nil {
-			return err
-		}
+	result, err := j.work(ctx, job, &p)
+	if err != nil {
+		// Without a checkpoint, a step of many calls might fail on every delivery while DynamoDB fails a few.
+		_ = j.Store.SaveNote(ctx, noteName(job.ID), rev, p)
+		return err
 	}
 	if result == finished {
-		if err := j.finish(ctx, job); err != nil {
-			return err
-		}
 		p.FinishedAt, p.Cursor = j.Clock.Now().UnixMicro(), ""
 	}
 	// If a duplicate of this step saved first, the next step goes on from its checkpoint.
@@ -158,6 +155,21 @@ func (j *Jobs) Step(ctx context.Context, job model.Job) error {
 		return j.Bulk.SendAfter(ctx, model.Message{Job: &job}, lagDelaySeconds)
 	}
 	return j.Bulk.Send(ctx, model.Message{Job: &job})
+}
+
+// work sweeps a step's pages, and finishes the job after its last. It moves p past whole pages only.
+func (j *Jobs) work(ctx context.Context, job model.Job, p *Progress) (result outcome, err error) {
+	for page := 0; result == more && page < pagesPerStep && (page == 0 || !clock.Near(ctx, stepMargin)); page++ {
+		next := *p
+		if result, err = j.sweep(ctx, job, &next); err != nil {
+			return result, err
+		}
+		*p = next
+	}
+	if result == finished {
+		err = j.finish(ctx, job)
+	}
+	return result, err
 }
 
 func (j *Jobs) finish(ctx context.Context, job model.Job) error {
