@@ -3,6 +3,7 @@ package faults
 import (
 	"cmp"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
@@ -43,8 +44,11 @@ func (w *world) storedByItsRequest(a *actor, writes []types.TransactWriteItem) {
 			}
 			// A visitor's change that is handed over at once is only in their log.
 			edge := decodeAs[model.Edge](w, write.Put.Item)
-			for _, part := range append(model.ChangesOf(edge), edge.Log...) {
-				if edge.Key() == c.Key() && part.Version() > c.Received && reflect.DeepEqual(part.Holding, c.At(part.Version()).Holding) {
+			parts := append(model.ChangesOf(edge), edge.Log...)
+			// The log may also have a later change of the same kind, which another request made.
+			asReceived := slices.ContainsFunc(edge.Log, func(part model.Change) bool { return reflect.DeepEqual(part.Holding, c.Holding) })
+			for _, part := range parts {
+				if edge.Key() == c.Key() && !asReceived && part.Version() > c.Received && reflect.DeepEqual(part.Holding, c.At(part.Version()).Holding) {
 					*c = c.At(part.Version())
 				}
 			}
