@@ -318,6 +318,13 @@ Resources:
         Authors: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/authors/{type}"}}
         Config: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/config"}}
         Button: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/like-button.js"}}
+        Picker: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/like-picker.js"}}
+        Emoji: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/like-emoji.json"}}
+        Console: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/console"}}
+        ConsoleScript: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/console.js"}}
+        ConsoleStyle: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/console.css"}}
+        Investigate: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/investigate/{type}"}}
+        Suspects: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/suspects"}}
         Blocks: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/blocks"}}
         Job: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/jobs/{id}"}}
         Audit: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/audit"}}

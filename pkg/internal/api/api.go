@@ -93,9 +93,6 @@ func (a *API) Handler(functions ...Function) http.Handler {
 // accepted is an answer with status 202.
 type accepted struct{ body any }
 
-// script is an answer that is JavaScript.
-type script []byte
-
 func (a *API) serve(route Route) http.HandlerFunc {
 	timeout := requestTimeout
 	if route.Needs == auth.Admin {
@@ -146,9 +143,7 @@ func (a *API) answer(route Route, r *request) (answer any, err error) {
 func respond(w http.ResponseWriter, r *request, answer any) int {
 	status, contentType := http.StatusOK, "application/json"
 	switch a := answer.(type) {
-	case script:
-		r.header.Set("Content-Type", "text/javascript; charset=utf-8")
-		r.header.Set("Cache-Control", "public, max-age=3600")
+	case file:
 		_, _ = w.Write(a)
 		return status
 	case accepted:

@@ -58,7 +58,12 @@ var Routes = []Route{
 	{http.MethodGet, "/v1/top/{type}", Query, auth.Anonymous, "window sort parent limit cursor user", plain, (*API).top},
 	{http.MethodGet, "/v1/authors/{type}", Query, auth.Anonymous, "limit cursor user", plain, (*API).authors},
 	{http.MethodGet, "/v1/config", Query, auth.Anonymous, "", plain, (*API).config},
-	{http.MethodGet, "/v1/like-button.js", Query, auth.Anonymous, "", plain, (*API).button},
+	{http.MethodGet, "/v1/like-button.js", Query, auth.Anonymous, "", plain, (*API).file},
+	{http.MethodGet, "/v1/like-picker.js", Query, auth.Anonymous, "", plain, (*API).file},
+	{http.MethodGet, "/v1/like-emoji.json", Query, auth.Anonymous, "", plain, (*API).file},
+	{http.MethodGet, "/console", Query, auth.Anonymous, "", plain, (*API).file},
+	{http.MethodGet, "/console.js", Query, auth.Anonymous, "", plain, (*API).file},
+	{http.MethodGet, "/console.css", Query, auth.Anonymous, "", plain, (*API).file},
 
 	{http.MethodDelete, "/v1/items/{type}", Like, auth.Admin, "item reason", sweeping, (*API).deleteItem},
 	{http.MethodPut, "/v1/blocks", Like, auth.Admin, "user reason until", sweeping | moderated, (*API).block},

@@ -1,9 +1,9 @@
-// Package web holds the <like-button> element.
+// Package web holds the files that a stack serves to browsers. make bundle builds them from pkg/js.
 package web
 
-import _ "embed"
+import "embed"
 
-// Button is the element's JavaScript module, which make bundle builds from pkg/js.
+// Files has the button, its emoji picker and the console, under files/.
 //
-//go:embed like-button.js
-var Button []byte
+//go:embed files
+var Files embed.FS

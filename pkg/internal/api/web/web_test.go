@@ -11,7 +11,9 @@ import (
 func TestButtonIsUnder9KBGzipped(t *testing.T) {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	_, err := w.Write(Button)
+	button, err := Files.ReadFile("files/like-button.js")
+	require.NoError(t, err)
+	_, err = w.Write(button)
 	require.NoError(t, err)
 	require.NoError(t, w.Close())
 	require.Less(t, packed.Len(), 9000)

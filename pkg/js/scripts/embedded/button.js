@@ -1,0 +1,15 @@
+import { minify } from "terser";
+import { bundle } from "../bundler.js";
+
+// The button's own property names. None may be in a request, in storage, in an event or in a message to another tab.
+const INTERNAL =
+  /^(bearer|button|buttons|by|debouncing|node|notice|queuedUntil|render|reported|retryAfterMs|savedClickTime|state|update|word)$/;
+
+// Terser takes a further 3% off what esbuild leaves.
+const button = await minify(await bundle("src/served.ts", { minifySyntax: true, mangleProps: INTERNAL }), {
+  module: true,
+  ecma: 2020,
+  compress: { passes: 3, hoist_funs: true, sequences: false, unsafe_arrows: true, pure_getters: true, unsafe: true },
+});
+
+export default { "api/web/files/like-button.js": `${button.code}\n` };
