@@ -44,7 +44,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/type"
         - $ref: "#/components/parameters/item"
-        - {name: reaction, in: query, description: "One of the type's reactions, with or without U+FE0F; the first by default.", schema: {type: string}}
+        - {name: reaction, in: query, description: "One of the type's reactions, in any letter case and any skin tone; the first by default.", schema: {type: string}}
         - $ref: "#/components/parameters/at"
         - {name: author, in: query, description: "Names the author if the item has none (backend).", schema: {$ref: "#/components/schemas/Id"}}
         - $ref: "#/components/parameters/user"
@@ -158,7 +158,7 @@ paths:
         An author with very many items may get 503 until their first total has been added up. Each request takes that further.
       parameters:
         - $ref: "#/components/parameters/type"
-        - {name: of, in: query, description: "For a backend without `user`: the author. On a private type this is the only way to read it.", schema: {$ref: "#/components/schemas/Id"}}
+        - {name: of, in: query, description: "For a moderator, or a backend without `user`: the author. On a private type this is the only way to read it.", schema: {$ref: "#/components/schemas/Id"}}
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/user"
@@ -232,6 +232,61 @@ paths:
         "200":
           description: A JavaScript module.
           content: {text/javascript: {schema: {type: string}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/like-picker.js:
+    get:
+      operationId: picker
+      summary: The emoji picker, which the button loads when it is first opened (anyone)
+      security: [{}, {bearer: []}]
+      responses:
+        "200":
+          description: A JavaScript module.
+          content: {text/javascript: {schema: {type: string}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/like-emoji.json:
+    get:
+      operationId: emoji
+      summary: The picker's emoji, with their English names (anyone)
+      security: [{}, {bearer: []}]
+      responses:
+        "200":
+          description: The data.
+          content: {application/json: {schema: {type: array, items: {type: object}}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /console:
+    get:
+      operationId: console
+      summary: The moderators' console (anyone)
+      security: [{}, {bearer: []}]
+      responses:
+        "200":
+          description: A page, which takes its token from the fragment, as in `/console#token=JWT`.
+          content: {text/html: {schema: {type: string}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /console.js:
+    get:
+      operationId: consoleScript
+      summary: The console's script (anyone)
+      security: [{}, {bearer: []}]
+      responses:
+        "200":
+          description: A JavaScript module.
+          content: {text/javascript: {schema: {type: string}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /console.css:
+    get:
+      operationId: consoleStyle
+      summary: The console's style (anyone)
+      security: [{}, {bearer: []}]
+      responses:
+        "200":
+          description: A style sheet.
+          content: {text/css: {schema: {type: string}}}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /v1/items/{type}:
@@ -318,6 +373,7 @@ paths:
       operationId: blocks
       summary: The blocked users, newest first (moderator)
       parameters:
+        - {name: of, in: query, description: "Only this user, if they are blocked.", schema: {$ref: "#/components/schemas/Id"}}
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses:
@@ -400,6 +456,31 @@ paths:
         "200":
           description: A page, which may be short and still have `next`.
           content: {application/json: {schema: {$ref: "#/components/schemas/AuditPage"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/investigate/{type}:
+    get:
+      operationId: investigate
+      summary: Look for groups that move together among an item's newest 500 likes (moderator)
+      description: It changes nothing. Likes that a block or a removal hides are not looked at.
+      parameters:
+        - $ref: "#/components/parameters/type"
+        - $ref: "#/components/parameters/item"
+      responses:
+        "200":
+          description: What was found.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Investigation"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/suspects:
+    get:
+      operationId: suspects
+      summary: The rising items in which a scheduled investigation found a group, the newest finding first (moderator)
+      description: An item leaves the list after a week, once it has had a removal, or when a later investigation finds nothing.
+      responses:
+        "200":
+          description: At most 100 items.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Suspects"}}}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /v1/users:
@@ -555,7 +636,7 @@ components:
     Refused:
       description: >-
         400 bad input; 401 no token or a bad one; 403 not allowed, or refused by a rule; 404 no such type, job or known item;
-        409 too many removals; 413 a body too large; 422 too many items under a parent; 429 over a rate limit. Nothing was queued.
+        409 too many removals or reactions; 413 a body too large; 422 too many items under a parent; 429 over a rate limit. Nothing was queued.
       headers:
         Retry-After: {description: "Seconds to wait, on 429.", schema: {type: integer}}
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
@@ -579,8 +660,8 @@ components:
         detail: {type: string, description: "The cause."}
         code:
           type: string
-          enum: [self, unknown_item, locked, blocked, blocked_by_author]
-          description: The rule that refused the request, if one did. `unknown_item` comes with 404, and the others with 403.
+          enum: [self, unknown_item, locked, blocked, blocked_by_author, full]
+          description: The rule that refused the request, if one did. `unknown_item` comes with 404, `full` with 409, and the others with 403.
     Result:
       type: object
       required: [item, liked, changed]
@@ -589,8 +670,9 @@ components:
         liked: {type: boolean, description: "The state that stands."}
         reaction: {type: string}
         held: {$ref: "#/components/schemas/Held"}
-        count: {type: integer, format: int64, minimum: 0, description: "People. Absent, with `score`, on a private type only."}
+        count: {type: integer, format: int64, minimum: 0, description: "People. Absent, with `score` and `reactions`, on a private type only."}
         score: {$ref: "#/components/schemas/Score"}
+        reactions: {type: object, additionalProperties: {type: integer, minimum: 1}}
         changed: {type: boolean, description: "False for a repeat or a stale request."}
     Queued:
       type: object
@@ -718,6 +800,8 @@ components:
       properties:
         reactions: {type: array, items: {type: string}, description: "The first is the default."}
         weights: {type: object, additionalProperties: {type: integer}}
+        any: {type: boolean, description: "Every emoji is a reaction, and weighs 1. `reactions` and `weights` then have only the default."}
+        custom: {type: boolean, description: "So is every name such as `:party_parrot:`."}
         several: {type: boolean, description: "A user may hold any number of reactions at once."}
         private: {type: boolean}
         visitors: {type: boolean}
@@ -789,7 +873,7 @@ components:
         since: {type: string, format: date-time, description: "Likes that arrived at or after this. An imported like goes by its own time."}
         until: {type: string, format: date-time, description: "Likes that arrived before this."}
         dry_run: {type: boolean, description: "Count the matches, and change nothing."}
-    Network: {type: string, pattern: "^[0-9a-f]{16}$", description: "A keyed digest of an IPv4 /24 or an IPv6 /48, as an export gives it."}
+    Network: {type: string, pattern: "^[0-9a-f]{16}$", description: "A keyed digest of an IPv4 /24 or an IPv6 /48, as an investigation gives it."}
     Matched:
       type: object
       required: [matched]
@@ -820,6 +904,66 @@ components:
       properties:
         entries: {type: array, items: {$ref: "#/components/schemas/AuditEntry"}}
         next: {type: string, description: "Absent on the last page."}
+    Investigation:
+      type: object
+      required: [item, looked_at, visitors, newcomers, backdated, step_seconds, timeline, networks, groups, likes]
+      properties:
+        item: {$ref: "#/components/schemas/Id"}
+        looked_at: {type: integer, minimum: 0, maximum: 500, description: "How many likes the rest of the answer is about."}
+        more: {type: boolean, description: "The item has older likes, which were not looked at."}
+        visitors: {type: integer, minimum: 0, description: "Likes by people who were not signed in."}
+        newcomers: {type: integer, minimum: 0, description: "Likes by accounts that have liked nothing else."}
+        backdated: {type: integer, minimum: 0, description: "Live likes whose `at` was over a minute before their arrival."}
+        step_seconds: {type: integer, minimum: 1, description: "The length of each stretch of the timeline."}
+        timeline:
+          type: array
+          description: Oldest first, with no stretch left out. A live like goes by its arrival, and an imported one by its own time.
+          items: {$ref: "#/components/schemas/Stretch"}
+        networks: {type: array, items: {$ref: "#/components/schemas/NetworkLikes"}, description: "The largest first. Empty unless the type has `networks: true`."}
+        groups: {type: array, items: {$ref: "#/components/schemas/Group"}, description: "The largest first."}
+        likes: {type: array, items: {$ref: "#/components/schemas/InvestigatedLike"}, description: "The likes that were looked at, the last to arrive first."}
+    Stretch:
+      type: object
+      required: [from, likes]
+      properties:
+        from: {$ref: "#/components/schemas/Time"}
+        likes: {type: integer, minimum: 0}
+    NetworkLikes:
+      type: object
+      required: [network, likes]
+      properties:
+        network: {$ref: "#/components/schemas/Network"}
+        likes: {type: integer, minimum: 1}
+    Group:
+      type: object
+      required: [users, items, reason]
+      properties:
+        users: {type: array, items: {$ref: "#/components/schemas/Id"}}
+        items: {type: array, items: {$ref: "#/components/schemas/Id"}, description: "The items of this type that they liked together."}
+        reason: {type: string, description: "A sentence that a moderator can check."}
+    InvestigatedLike:
+      type: object
+      required: [reaction]
+      properties:
+        user: {type: string, description: "Absent for a visitor."}
+        reaction: {type: string}
+        at: {type: string, format: date-time, description: "When it arrived. Absent for a like that was imported without a time, which is in no stretch."}
+        network: {$ref: "#/components/schemas/Network"}
+        newcomer: {type: boolean}
+        backdated: {type: boolean}
+    Suspects:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Suspect"}}
+    Suspect:
+      type: object
+      required: [type, item, found_at, reason]
+      properties:
+        type: {type: string}
+        item: {$ref: "#/components/schemas/Id"}
+        found_at: {$ref: "#/components/schemas/Time"}
+        reason: {type: string, description: "That of the largest group."}
     Row:
       type: object
       description: A line of an import or an export; formats.md explains it.
