@@ -1,0 +1,180 @@
+package rings
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// These bound the work, whatever the likes are.
+const (
+	mostSeeds  = 25
+	mostRounds = 6
+)
+
+const (
+	// An item is one of a block's if leastTurnout of the members liked it together, each with leastEvidence on average.
+	leastTurnout  = 0.5
+	leastEvidence = 2.35
+	// An account is a member if it joined in on leastPart of the items, with memberEvidence in all.
+	leastPart      = 0.3
+	memberEvidence = 7
+	// itemPrice is taken off for each item: among thousands, some will fit any accounts by chance. blockEvidence must be left.
+	itemPrice     = 9
+	blockEvidence = 40
+	// leastDevotion keeps a few people who like nearly everything from being a group. The block must have
+	// 40% of the likes of 5 members, or 8% of those of 25.
+	leastDevotion = 2
+)
+
+// burst is the likes of one item, by members and others, in the window that holds most of the members'.
+type burst struct {
+	likes history
+	// share is how popular the item is taken to be.
+	share float64
+}
+
+// block is some accounts, in order, and the items that they liked together.
+type block struct {
+	lens
+	members  []int
+	bursts   []burst
+	evidence float64
+	// devotion adds up the part of each member's likes that the block has.
+	devotion float64
+}
+
+func has(members []int, account int) bool {
+	_, found := slices.BinarySearch(members, account)
+	return found
+}
+
+// popularity says what share of likes an item draws in a span.
+type popularity func(members []int, item int, from, to int64) float64
+
+func obscure([]int, int, int64, int64) float64 { return 0 }
+
+// search grows each seed twice. Until a ring's last members have joined, they would pass for outsiders who
+// show its items to be popular. So the first growth takes every item for obscure, and the second corrects that.
+func (l lens) search() (found []block) {
+	tried, grown := make([]bool, len(l.users)), 0
+	for _, s := range l.seeds() {
+		if tried[s.account] || grown == mostSeeds {
+			continue
+		}
+		rough := l.grow(s.members, obscure)
+		for _, m := range slices.Concat(s.members, rough.members) {
+			tried[m] = true
+		}
+		if b := l.grow(rough.members, l.shareAmongOthers); b.evidence >= blockEvidence && b.devotion >= leastDevotion {
+			found = append(found, b)
+		}
+		grown++
+	}
+	return found
+}
+
+// grow alternates between the items and the members until they stay the same. It returns no members if either are too few.
+func (l lens) grow(members []int, popular popularity) (b block) {
+	for range mostRounds {
+		b = l.joiners(l.burstsOf(members, popular))
+		if len(b.members) < MinAccounts || len(b.bursts) < MinItems {
+			return block{}
+		}
+		if slices.Equal(b.members, members) {
+			break
+		}
+		members = b.members
+	}
+	return b
+}
+
+// together returns, for each item that enough of the members liked within a window, those likes.
+func (l lens) together(members []int) (likes []history) {
+	enough := max(int(math.Ceil(leastTurnout*float64(len(members)))), 3)
+	likers := make([]int, len(l.items))
+	for _, m := range members {
+		for _, given := range l.byAccount[m] {
+			likers[given.item]++
+		}
+	}
+	for item, n := range likers {
+		if n >= enough {
+			own := slices.DeleteFunc(slices.Clone(l.byItem[item]), func(given like) bool { return !has(members, given.account) })
+			if own = own.densest(l.window); len(own) >= enough {
+				likes = append(likes, own)
+			}
+		}
+	}
+	return likes
+}
+
+func (l lens) burstsOf(members []int, popular popularity) (bursts []burst) {
+	for _, own := range l.together(members) {
+		from, to := l.around((own[0].at + own[len(own)-1].at) / 2)
+		b, sum := burst{l.byItem[own[0].item].between(from, to), popular(members, own[0].item, from, to)}, 0.0
+		for _, given := range own {
+			sum += l.evidence(given, b.share)
+		}
+		if sum >= leastEvidence*float64(len(own)) && sum+float64(len(members)-len(own))*absence >= itemPrice {
+			bursts = append(bursts, b)
+		}
+	}
+	return bursts
+}
+
+// joiners is the block of the accounts that joined in on the bursts.
+func (l lens) joiners(bursts []burst) block {
+	joined, evidence := make([]float64, len(l.users)), make([]float64, len(l.users))
+	for _, b := range bursts {
+		for _, given := range b.likes {
+			joined[given.account]++
+			evidence[given.account] += l.evidence(given, b.share)
+		}
+	}
+	items := float64(len(bursts))
+	b := block{lens: l, bursts: bursts, evidence: -items * itemPrice}
+	for account, n := range joined {
+		if sum := evidence[account] + (items-n)*absence; n >= leastPart*items && sum >= memberEvidence {
+			b.members, b.evidence = append(b.members, account), b.evidence+sum
+			b.devotion += n / float64(len(l.byAccount[account]))
+		}
+	}
+	return b
+}
+
+// seed is an account with those that are most like it.
+type seed struct {
+	account  int
+	members  []int
+	likeness float64
+}
+
+// seeds returns the most promising first.
+func (l lens) seeds() (seeds []seed) {
+	weights := make([]float64, len(l.all))
+	for _, given := range l.all {
+		weights[given.id] = l.evidence(given, 0) / math.Log(float64(len(l.byItem[given.item]))+5)
+	}
+	likeness, others := make([]float64, len(l.users)), make([]int, len(l.users))
+	for account, likes := range l.byAccount {
+		if len(likes) < MinLikes {
+			continue
+		}
+		clear(likeness)
+		for _, given := range likes {
+			for _, other := range l.byItem[given.item].between(l.around(given.at)) {
+				likeness[other.account] += min(weights[given.id], weights[other.id])
+			}
+		}
+		for i := range others {
+			others[i] = i
+		}
+		slices.SortFunc(others, func(a, b int) int { return cmp.Or(cmp.Compare(likeness[b], likeness[a]), cmp.Compare(a, b)) })
+		if len(others) >= MinAccounts {
+			seeds = append(seeds, seed{account, slices.Sorted(slices.Values(others[:MinAccounts])), likeness[others[MinAccounts-1]]})
+		}
+	}
+	slices.SortStableFunc(seeds, func(a, b seed) int { return cmp.Compare(b.likeness, a.likeness) })
+	return seeds
+}
