@@ -421,7 +421,7 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource:
-                - !If [IsFull, !Sub "${EdgesArn.Value}/index/recent", !Ref AWS::NoValue]
+                - !Sub "${EdgesArn.Value}/index/recent"
                 - !Sub "${EdgesArn.Value}/index/likers"
                 - !Sub "${CountersArn.Value}/index/children"
             - Effect: Allow

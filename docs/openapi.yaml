@@ -476,7 +476,7 @@ paths:
     get:
       operationId: suspects
       summary: The rising items in which a scheduled investigation found a group, the newest finding first (moderator)
-      description: An item leaves the list after a week, once it has had a removal, or when a later investigation finds nothing.
+      description: An item leaves the list after a week, once removals or blocks have hidden as many of its likes as half the group gave, or when a later investigation finds nothing.
       responses:
         "200":
           description: At most 100 items.
@@ -963,7 +963,7 @@ components:
         type: {type: string}
         item: {$ref: "#/components/schemas/Id"}
         found_at: {$ref: "#/components/schemas/Time"}
-        reason: {type: string, description: "That of the largest group."}
+        reason: {type: string, description: "That of the largest group that liked this item together."}
     Row:
       type: object
       description: A line of an import or an export; formats.md explains it.

@@ -50,7 +50,7 @@ type Removal struct {
 	Ref
 	Reason string   `json:"reason,omitempty"`
 	Users  []string `json:"users,omitzero"`
-	// Network is a digest, as an export gives it.
+	// Network is a digest, as an investigation gives it.
 	Network  string `json:"network,omitempty"`
 	Visitors bool   `json:"visitors,omitempty"`
 	Reaction string `json:"reaction,omitempty"`

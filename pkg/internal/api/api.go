@@ -19,6 +19,7 @@ import (
 	"github.com/likes/likes/pkg/internal/clock"
 	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/core/audit"
+	"github.com/likes/likes/pkg/internal/core/investigate"
 	"github.com/likes/likes/pkg/internal/core/jobs"
 	"github.com/likes/likes/pkg/internal/core/ranking"
 	"github.com/likes/likes/pkg/internal/core/reader"
@@ -55,7 +56,8 @@ type API struct {
 
 	Reader     *reader.Reader
 	Writer     *writer.Writer
-	Rankings   Rankings
+	Rankings   ranking.Reader
+	Scout      *investigate.Scout
 	Authors    *ranking.Plain
 	Jobs       *jobs.Jobs
 	Audit      *audit.Trail

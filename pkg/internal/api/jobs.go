@@ -120,10 +120,18 @@ func (a *API) job(r *request) (any, error) {
 func (a *API) blocks(r *request) (any, error) {
 	l := list{"blocks"}
 	before, limit, err := r.page(l)
-	if err != nil {
+	of, ofErr := r.optionalID("of")
+	if err = cmp.Or(err, ofErr); err != nil {
 		return nil, err
 	}
-	blocks, err := a.Store.Blocks(r.ctx, before, limit+1)
+	var blocks []model.Block
+	if of == "" {
+		blocks, err = a.Store.Blocks(r.ctx, before, limit+1)
+	} else if user, userErr := a.Store.User(r.ctx, model.KeyOf(of)); userErr != nil {
+		return nil, userErr
+	} else {
+		blocks, err = a.Store.Block(r.ctx, user)
+	}
 	page := reader.PageOf(0, blocks, limit, model.Block.Position)
 	return client.BlocksPage{Next: l.cursor(page.Next), Users: convert(page.Entries, func(b model.Block) client.Block {
 		return client.Block{User: b.User, Reason: b.Reason, BlockedAt: model.Time(b.At), Until: model.Time(b.Until)}

@@ -48,16 +48,16 @@ func (a *API) likes(r *request) (any, error) {
 	})}, err
 }
 
-// receiver is the author whose likes the request reads: the user or, for a backend, the one in of=.
+// receiver is the author whose likes the request reads: the user or, for a backend or a moderator, the one in of=.
 func (r *request) receiver() (string, error) {
 	of, err := r.optionalID("of")
-	if err = cmp.Or(r.mayRead(r.kind, config.Users), err); err != nil {
+	if err = cmp.Or(r.mayReadPeople(r.kind, config.Users), err); err != nil {
 		return "", err
 	}
 	if of == "" || of == r.user {
 		return r.user, r.needsUser()
 	}
-	return of, r.mayRead(r.kind, config.Self)
+	return of, r.mayReadPeople(r.kind, config.Self)
 }
 
 func (a *API) received(r *request) (any, error) {

@@ -2,19 +2,12 @@ package api
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
 	"github.com/likes/likes/pkg/client"
-	"github.com/likes/likes/pkg/internal/core/ranking"
 	"github.com/likes/likes/pkg/internal/model"
 )
-
-// Rankings reads the rankings of items.
-type Rankings interface {
-	Page(ctx context.Context, r model.Ranking, from model.Bookmark, limit int) (ranking.Page, error)
-}
 
 // ranking is the one that the request names.
 func (r *request) ranking() (model.Ranking, error) {

@@ -31,7 +31,7 @@ func (r *request) mayRead(kind config.Type, audience string) error {
 	return r.needs(auth.User)
 }
 
-// seesPeople is true of a moderator, who may read any item's likers and any user's list, unless the type is private.
+// seesPeople is true of a moderator, who may read any item's likers and any user's lists, unless the type is private.
 func (r *request) seesPeople(kind config.Type) bool {
 	return r.caller.Moderates && !kind.Private && !r.query.Has("user")
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 )
@@ -88,6 +89,14 @@ func (e Edge) Gone() bool { return e.Holding.IsZero() && e.Given.Holding.IsZero(
 // HiddenFor reports whether the edge's like is to be kept out at a time, given its user.
 func (e Edge) HiddenFor(user User, now int64) bool {
 	return e.Liked() && (user.Blocks(now) || len(e.Removals) > 0)
+}
+
+// Came is when a live like arrived, whatever its sender said, or an imported one's own time. It is 0 for one that was imported without a time.
+func (e Edge) Came() int64 {
+	if at := cmp.Or(e.ArrivedAt, e.Began()); at > Undated {
+		return at
+	}
+	return 0
 }
 
 // Counted lists the reactions that the edge adds to the item's count.

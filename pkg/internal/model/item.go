@@ -137,6 +137,14 @@ func (i Item) Revision() (sum int64) {
 	return sum
 }
 
+// Hidden sums the likes that blocks and removals keep out.
+func (i Item) Hidden() (sum int64) {
+	for _, shard := range i {
+		sum += shard.Hidden
+	}
+	return sum
+}
+
 // Unlikes sums the shards' withdrawals.
 func (i Item) Unlikes() int64 {
 	var total int64

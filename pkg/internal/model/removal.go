@@ -27,7 +27,7 @@ const NetworkBytes = 8
 // CheckNetwork says why text cannot be a network's digest, or returns nil.
 func CheckNetwork(text string) error {
 	if sum, err := hex.DecodeString(text); err != nil || len(sum) != NetworkBytes || text != strings.ToLower(text) {
-		return fmt.Errorf("network %.64q is not a digest of %d hex digits, as an export gives it; no address is stored", text, 2*NetworkBytes)
+		return fmt.Errorf("network %.64q is not a digest of %d hex digits, as an investigation gives it; no address is stored", text, 2*NetworkBytes)
 	}
 	return nil
 }
@@ -69,12 +69,12 @@ func (r Removal) Matches(e Edge) bool {
 	if !e.Liked() || !r.OfLikes() {
 		return e.Liked() && named
 	}
-	arrived := cmp.Or(e.ArrivedAt, e.LikedAt)
+	came := e.Came()
 	return (named || len(r.Users) == 0) &&
 		(r.Network == "" || r.Network == e.Network) &&
 		(!r.Visitors || IsVisitor(e.User)) &&
 		(r.Reaction == "" || slices.Contains(e.Holding.Held(), r.Reaction)) &&
-		r.Since <= arrived && (r.Until == 0 || arrived < r.Until) && arrived <= r.At
+		r.Since <= came && (r.Until == 0 || came != 0 && came < r.Until) && cmp.Or(e.ArrivedAt, e.LikedAt) <= r.At
 }
 
 // Removals is removals by their ids. One that has no row is there with only its id.

@@ -18,6 +18,7 @@ import (
 	"github.com/likes/likes/pkg/internal/core/audit"
 	"github.com/likes/likes/pkg/internal/core/changefeed"
 	"github.com/likes/likes/pkg/internal/core/consumer"
+	"github.com/likes/likes/pkg/internal/core/investigate"
 	"github.com/likes/likes/pkg/internal/core/jobs"
 	"github.com/likes/likes/pkg/internal/core/keyring"
 	"github.com/likes/likes/pkg/internal/core/ledger"
@@ -65,6 +66,7 @@ type Service struct {
 	Cache  *cache.Cache
 	Jobs   *jobs.Jobs
 	Ranker *ranking.Ranker
+	Scout  *investigate.Scout
 	Lanes  []queue.Lane
 }
 
@@ -122,9 +124,10 @@ func New(p Parts) (*Service, error) {
 		return nil, err
 	}
 	s.Consumer = &consumer.Consumer{Ledger: books, Jobs: s.Jobs, Filters: size.filters, Clock: p.Clock, Live: live, Bulk: bulk, Sink: sink}
+	s.Scout = &investigate.Scout{Investigator: &investigate.Investigator{Store: s.Store, Types: types}, Rankings: size.rankings, Clock: p.Clock}
 	s.Reconciler = &reconcile.Reconciler{
 		Ledger: books, Store: s.Store, Cache: size.checked, Clock: p.Clock,
-		Jobs: s.Jobs, Ranker: s.Ranker, Rankings: size.rankings, Sink: sink, RowsPerRun: c.ReconcileRowsPerRun, ReportOnly: c.ReconcileMode == config.Report,
+		Jobs: s.Jobs, Scout: s.Scout, Ranker: s.Ranker, Rankings: size.rankings, Sink: sink, RowsPerRun: c.ReconcileRowsPerRun, ReportOnly: c.ReconcileMode == config.Report,
 	}
 	s.API = &api.API{
 		Config: c, Types: types, Clock: p.Clock, Verifier: s.Verifier, Sink: sink,
@@ -136,7 +139,7 @@ func New(p Parts) (*Service, error) {
 			AddressRate: model.Rate{PerMinute: c.AddressWritesPerMinute, Burst: c.AddressWritesPerMinute},
 		},
 		Transfer: &transfer.Transfer{Store: s.Store, Bulk: bulk.Queue, Clock: p.Clock, Accepts: api.ConfigOf(c)},
-		Rankings: size.rankings, Authors: size.authors, Jobs: s.Jobs, Audit: trail, Reconciler: s.Reconciler, Store: s.Store, Cache: size.health, Lanes: s.Lanes,
+		Rankings: size.rankings, Authors: size.authors, Jobs: s.Jobs, Audit: trail, Scout: s.Scout, Reconciler: s.Reconciler, Store: s.Store, Cache: size.health, Lanes: s.Lanes,
 	}
 	return s, nil
 }

@@ -44,7 +44,7 @@ type size struct {
 }
 
 type rankings interface {
-	api.Rankings
+	ranking.Reader
 	reconcile.Rankings
 }
 

@@ -4,12 +4,17 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
 	"github.com/likes/likes/pkg/internal/model"
+	"github.com/likes/likes/pkg/like"
 )
+
+// afterEveryID sorts after any id: it is the last character there is, more times over than an id has room for.
+var afterEveryID = strings.Repeat(string(utf8.MaxRune), like.MaxIDBytes/utf8.UTFMax+1)
 
 // span is a stretch of one partition, read from its end towards its start.
 type span struct {
@@ -80,6 +85,11 @@ func (s *Store) Edges(ctx context.Context, owner model.UserKey, from string, lim
 		return edges, "", err
 	}
 	return edges, edgeSort(edges[limit-1].Ref), nil
+}
+
+// EdgesOfType reads up to limit of a user's whole edges of one type, tombstones too, in no useful order.
+func (s *Store) EdgesOfType(ctx context.Context, list model.ListKey, limit int) ([]model.Edge, error) {
+	return query[model.Edge](ctx, s, span{s.EdgesTable, Primary, string(list.Owner), list.Type + "#", afterEveryID}, limit)
 }
 
 // ShardLikes reads the likes that one shard counts, or hides, newest first. The index may lag.

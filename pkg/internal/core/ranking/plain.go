@@ -28,6 +28,11 @@ const (
 // ErrRebuilding is for a reader who has waited too long for another's rebuild.
 var ErrRebuilding = errors.New("the ranking is being rebuilt; try again")
 
+// Reader reads the rankings of items, wherever they are kept.
+type Reader interface {
+	Page(ctx context.Context, r model.Ranking, from model.Bookmark, limit int) (Page, error)
+}
+
 // Meter charges a client for a read that no cache holds.
 type Meter interface {
 	ChargeAnonymous(ctx context.Context, n int) error

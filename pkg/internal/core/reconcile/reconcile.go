@@ -11,6 +11,7 @@ import (
 
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/clock"
+	"github.com/likes/likes/pkg/internal/core/investigate"
 	"github.com/likes/likes/pkg/internal/core/jobs"
 	"github.com/likes/likes/pkg/internal/core/ledger"
 	"github.com/likes/likes/pkg/internal/core/ranking"
@@ -33,6 +34,7 @@ type Reconciler struct {
 	Ranker   *ranking.Ranker
 	Rankings Rankings
 	Jobs     *jobs.Jobs
+	Scout    *investigate.Scout
 	Sink     *telemetry.Sink
 	// RowsPerRun is the read budget of one run, in rows.
 	RowsPerRun int
@@ -61,6 +63,7 @@ type checkpoint struct {
 	SampleFrom store.Key `json:"sample"`
 	LastRun    int64     `json:"last_run"`
 	LastPass   int64     `json:"last_pass"`
+	LastRound  int64     `json:"last_round,omitempty"`
 	Found      int64     `json:"found"`
 	Repaired   int64     `json:"repaired"`
 }
@@ -142,6 +145,9 @@ func (r *run) scheduled(ctx context.Context, event Event) error {
 	if err == nil {
 		saved.LastRun = now
 	}
+	if err == nil && !event.ReportOnly {
+		r.scout(work, &saved)
+	}
 	if pass := saved.Pass; pass != nil && r.report.Done {
 		saved.Pass, saved.LastPass, saved.Found, saved.Repaired = nil, now, pass.Found, pass.Repaired
 	}
@@ -150,6 +156,19 @@ func (r *run) scheduled(ctx context.Context, event Event) error {
 		err = saveErr
 	}
 	return err
+}
+
+// scout has the scout make a round when one is due, and at the end of a pass. A round that fails is no failure of the run.
+func (r *run) scout(ctx context.Context, saved *checkpoint) {
+	// A schedule's runs are not exactly on time, so one that is nearly due counts.
+	now, passEnded := r.Clock.Now(), saved.Pass != nil && r.report.Done
+	if !passEnded && now.Sub(model.Time(saved.LastRound)) < investigate.Every-time.Minute {
+		return
+	}
+	saved.LastRound = now.UnixMicro()
+	if err := r.Scout.Round(ctx); err != nil {
+		telemetry.Log(ctx).Error("the rising items were not all investigated", "error", err)
+	}
 }
 
 // RunToEnd starts a pass and invokes Handle, as the schedule would, until the pass is done.

@@ -34,30 +34,34 @@ func TestModeratorOnEveryRoute(t *testing.T) {
 			{"item=Y&locked=true", "", 200, 403}, {"item=Y&locked=false", "", 200, 403}, {"item=Y", "", 403, 403},
 			{"item=Y&locked=true&author=M", "", 403, 403}, {"item=Y&locked=true&parent=P", "", 403, 403},
 		},
-		"GET /v1/counts/{type}":    {{"item=X", "", 200, 200}, {"item=X&user=A", "", 403, 403}},
-		"POST /v1/counts":          {{"user=A", `{"items":[]}`, 403, 403}},
-		"GET /v1/likes/{type}":     {{"of=A", "", 200, 403}, {"user=A", "", 403, 403}},
-		"GET /v1/likers/{type}":    {{"item=X", "", 200, 403}, {"item=X&among=A", "", 200, 403}},
-		"GET /v1/received/{type}":  {{"of=A", "", 403, 403}},
-		"GET /v1/top/{type}":       {{"", "", 403, 403}},
-		"GET /v1/authors/{type}":   {{"", "", 403, 403}},
-		"GET /v1/config":           {{"", "", 200, 200}},
-		"GET /v1/like-button.js":   {{"", "", 200, 200}},
-		"PUT /v1/blocks":           {{"user=C", "", 202, 202}},
-		"DELETE /v1/blocks":        {{"user=C", "", 202, 202}},
-		"GET /v1/blocks":           {{"", "", 200, 200}},
-		"GET /v1/jobs/{id}":        {{"", "", 200, 404}},
-		"POST /v1/removals":        {{"", removal + "}", 202, 403}, {"", removal + `,"dry_run":true}`, 200, 403}},
-		"DELETE /v1/removals":      {{"job={id}", "", 202, 404}},
-		"GET /v1/audit":            {{"user=A", "", 200, 200}},
-		"PUT /v1/author-blocks":    {{"author=W&user=A", "", 403, 403}},
-		"DELETE /v1/author-blocks": {{"author=W&user=A", "", 403, 403}},
+		"GET /v1/counts/{type}":      {{"item=X", "", 200, 200}, {"item=X&user=A", "", 403, 403}},
+		"POST /v1/counts":            {{"user=A", `{"items":[]}`, 403, 403}},
+		"GET /v1/likes/{type}":       {{"of=A", "", 200, 403}, {"user=A", "", 403, 403}},
+		"GET /v1/likers/{type}":      {{"item=X", "", 200, 403}, {"item=X&among=A", "", 200, 403}},
+		"GET /v1/received/{type}":    {{"of=A", "", 200, 403}, {"user=A", "", 403, 403}},
+		"GET /v1/top/{type}":         {{"", "", 403, 403}},
+		"GET /v1/authors/{type}":     {{"", "", 403, 403}},
+		"GET /v1/config":             {{"", "", 200, 200}},
+		"GET /v1/investigate/{type}": {{"item=X", "", 200, 403}},
+		"GET /v1/suspects":           {{"", "", 200, 200}},
+		"PUT /v1/blocks":             {{"user=C", "", 202, 202}},
+		"DELETE /v1/blocks":          {{"user=C", "", 202, 202}},
+		"GET /v1/blocks":             {{"", "", 200, 200}},
+		"GET /v1/jobs/{id}":          {{"", "", 200, 404}},
+		"POST /v1/removals":          {{"", removal + "}", 202, 403}, {"", removal + `,"dry_run":true}`, 200, 403}},
+		"DELETE /v1/removals":        {{"job={id}", "", 202, 404}},
+		"GET /v1/audit":              {{"user=A", "", 200, 200}},
+		"PUT /v1/author-blocks":      {{"author=W&user=A", "", 403, 403}},
+		"DELETE /v1/author-blocks":   {{"author=W&user=A", "", 403, 403}},
 	}
 	for _, route := range []string{
 		"DELETE /v1/items/{type}", "DELETE /v1/users", "POST /v1/import", "GET /v1/export", "GET /v1/status", "GET /v1/checks",
 		"GET /v1/inspect/{type}", "POST /v1/verify", "GET /v1/dead-letters", "POST /v1/redrive",
 	} {
 		tries[route] = []try{{"item=X", "", 403, 403}}
+	}
+	for path := range servedFiles {
+		tries["GET "+path] = []try{{"", "", 200, 200}}
 	}
 	moderator := s.moderator("M")
 	for _, route := range api.Routes {

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
-	"strings"
 	"sync"
 	"testing"
 
@@ -31,9 +30,16 @@ var spec = sync.OnceValues(func() (*openapi3.T, routers.Router) {
 		}
 	}
 	doc.Servers = nil
-	openapi3filter.RegisterBodyDecoder("text/javascript", openapi3filter.PlainBodyDecoder)
+	for _, text := range []string{"text/javascript", "text/html", "text/css"} {
+		openapi3filter.RegisterBodyDecoder(text, openapi3filter.PlainBodyDecoder)
+	}
 	return doc, must(legacy.NewRouter(doc))
 })
+
+var servedFiles = map[string]string{
+	"/v1/like-button.js": "text/javascript", "/v1/like-picker.js": "text/javascript", "/v1/like-emoji.json": "application/json",
+	"/console": "text/html", "/console.js": "text/javascript", "/console.css": "text/css",
+}
 
 func (s *stack) heldToSpec(next http.Handler) http.Handler {
 	_, router := spec()
@@ -107,7 +113,11 @@ func TestEveryRouteAnswersAsDocumented(t *testing.T) {
 	assert.Len(t, must(s.Admin.Redrive(ctx)).Kept, 1)
 	assert.Equal(t, []string{"like", "love"}, must(s.Admin.Config(ctx)).Reactions)
 	assert.Contains(t, s.send("", "GET /v1/counts/post?item=X", "").Body.String(), `"count":2`)
-	assert.True(t, strings.HasPrefix(s.send("", "GET /v1/like-button.js", "").Header().Get("Content-Type"), "text/javascript"))
+	assert.Equal(t, 2, must(s.Admin.Investigate(ctx, x)).LookedAt)
+	assert.Empty(t, must(s.Admin.Suspects(ctx)))
+	for path, contentType := range servedFiles {
+		assert.Contains(t, s.send("", "GET "+path, "").Header().Get("Content-Type"), contentType, path)
+	}
 
 	for _, route := range api.Routes {
 		_, answered := s.answered.Load(route.Method + " " + route.Path)

@@ -1,0 +1,107 @@
+package investigate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/likes/likes/pkg/internal/backend/store"
+	"github.com/likes/likes/pkg/internal/clock"
+	"github.com/likes/likes/pkg/internal/core/ranking"
+	"github.com/likes/likes/pkg/internal/core/rings"
+	"github.com/likes/likes/pkg/internal/model"
+)
+
+// Every is how often the scout makes a round.
+const Every = time.Hour
+
+// A round's budget. It starts no investigation once it has looked at so many likes, or so many items.
+const (
+	likesPerRound = 1500
+	itemsPerRound = 20
+)
+
+const risersPerRanking = 50
+
+// risingWindows has the longest first: where nothing has risen in a week, the others need not be read.
+var risingWindows = []string{"week", "day", "hour"}
+
+// Scout investigates the items that are rising fastest, and keeps a list of the suspects. It blocks nobody.
+type Scout struct {
+	*Investigator
+	Rankings ranking.Reader
+	Clock    clock.Clock
+}
+
+func (s *Scout) watches(kind string) bool {
+	t, offered := s.Types[kind]
+	return offered && !t.Private
+}
+
+// Round writes nothing unless it has investigated something. What it found before a failure is kept.
+func (s *Scout) Round(ctx context.Context) error {
+	rising, err := s.rising(ctx)
+	if err != nil || len(rising) == 0 {
+		return err
+	}
+	d, rev, err := s.load(ctx)
+	if err != nil {
+		return err
+	}
+	items, likes, began := 0, 0, s.Clock.Now().UnixMicro()
+	for _, r := range rising {
+		if items == itemsPerRound || likes >= likesPerRound {
+			break
+		}
+		if !d.isDue(r.Ref, r.count) {
+			continue
+		}
+		item, itemErr := s.Store.Items(ctx, r.Ref)
+		found, findErr := s.Investigate(ctx, r.Ref)
+		// An unreadable row must not keep every later round from the items after it.
+		if failure := cmp.Or(itemErr, findErr); failure != nil && len(store.BadRows(failure)) == 0 {
+			err = failure
+			break
+		}
+		d.record(item[0], found.Groups, began)
+		items, likes = items+1, likes+len(found.Likes)
+	}
+	if items == 0 {
+		return err
+	}
+	return errors.Join(err, s.Store.SaveNote(context.WithoutCancel(ctx), suspectsNote, rev, d))
+}
+
+// riser is an item with its count, and its place in a window's ranking.
+type riser struct {
+	model.Ref
+	count int64
+	place int
+}
+
+// rising takes the first of every ranking, then the second, and so on. That way a slow ring on a quiet type gets its turn.
+func (s *Scout) rising(ctx context.Context) (rising []riser, err error) {
+	for _, kind := range slices.Sorted(maps.Keys(s.Types)) {
+		if !s.watches(kind) {
+			continue
+		}
+		for _, window := range risingWindows {
+			page, err := s.Rankings.Page(ctx, model.Ranking{Type: kind, By: window}, model.Bookmark{}, risersPerRanking)
+			if err != nil {
+				return nil, err
+			}
+			risen := slices.DeleteFunc(page.Standings, func(st model.Standing) bool { return st.Score < rings.MinAccounts })
+			for place, st := range risen {
+				rising = append(rising, riser{model.Ref{Type: kind, Item: st.ID}, st.Count, place})
+			}
+			if len(risen) == 0 {
+				break
+			}
+		}
+	}
+	slices.SortStableFunc(rising, func(a, b riser) int { return a.place - b.place })
+	return rising, nil
+}
