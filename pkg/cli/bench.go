@@ -13,7 +13,7 @@ import (
 )
 
 type benchCommand struct {
-	Only      []string      `placeholder:"a,b" help:"The workloads to run, of likes, uncached, feeds, kinds, hot, viral, real, bill, heavy and rankings (default: all)."`
+	Only      []string      `placeholder:"a,b" help:"The workloads to run, of likes, uncached, feeds, kinds, hot, viral, real, bill, heavy, rankings and rings (default: all)."`
 	File      string        `help:"The real events, in any format that import takes (default: a built-in sample)."`
 	Span      time.Duration `default:"2s" help:"How long one measurement of speed takes."`
 	Rate      int           `default:"300" help:"The requests a second of the real and viral workloads, and of all against --url."`

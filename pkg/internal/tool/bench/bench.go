@@ -45,6 +45,7 @@ func Local(ctx context.Context, at local.Endpoints, o Options) error {
 	return (&bench{o, ctx, at}).runAll([]workload{
 		{"likes", (*bench).likes}, {"uncached", (*bench).uncached}, {"feeds", (*bench).feeds}, {"kinds", (*bench).kinds}, {"hot", (*bench).hot},
 		{"viral", (*bench).viral}, {"real", (*bench).real}, {"bill", (*bench).wholeBill}, {"heavy", (*bench).heavy}, {"rankings", (*bench).rankings},
+		{"rings", (*bench).rings},
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/test/testkit"
+	"github.com/likes/likes/pkg/internal/tool/planted"
 	"github.com/likes/likes/pkg/internal/tool/sample"
 )
 
@@ -82,7 +83,7 @@ func TestIdleMonthAndBreakEvenOfKnownPrices(t *testing.T) {
 	f := Footprint{Caches: 1, EndpointZones: 2, Dashboards: 1, CustomMetrics: 2, AlarmMetrics: 3, Pollers: 5, SamplesPerDay: 999, ReconcileMegabytes: 1024}
 	run := usage{writeUnits: 8}
 	// There are 30,000 runs, and a million cost 0.20 + 1.33 + 5.00 of units + 5.00 of traces.
-	assert.InDelta(t, 6+14+3+0.60+0.30+0.26+0.346, f.idleMonth(upkeep{sample: run, pass: run}).total(), 0.002)
+	assert.InDelta(t, 6+14+3+0.60+0.30+0.26+0.346, f.idleMonth(upkeep{sample: run, round: run, pass: run}).total(), 0.002)
 
 	flat := func(idle, feeds float64) tariff {
 		return tariff{idle: idleMonth{cache: idle}, bills: func(float64) (bill, bill) { return bill{}, bill{dynamo: feeds} }}
@@ -109,4 +110,19 @@ func TestBillOfAKnownUsage(t *testing.T) {
 	got := m.bill(stream{warm: usage{sqsCalls: 1, writeUnits: 8, ecpu: 100}, perSecond: 1e-6, seconds: 0.03, itemsRead: 2}, 0.5, 0.25)
 	assert.InDelta(t, 1.20+0.10+0.48+5.00+0.23+0.25+0.20, got.total(), 0.005)
 	assert.InDelta(t, 5, got.tracing, 0.005)
+}
+
+func TestRingsRunScoresWhatIsNamed(t *testing.T) {
+	b := &bench{brief(nil), t.Context(), testkit.Endpoints(t)}
+	r := testkit.Must(b.newRig())
+	defer r.close()
+	ground := planted.In(b.Events, 1)
+	var score ringScore
+	for _, accounts := range []int{9, 3} {
+		ring := ground.Plant(planted.Shape{Accounts: accounts, Within: time.Minute, Turnout: 1}, ground.Pick(8, ground.Items))
+		require.NoError(t, b.load(r, ring.Rows))
+		require.NoError(t, b.scoreRing(r, ring, map[string]bool{}, &score))
+	}
+	assert.Equal(t, part{27, 36}, score.reach, "the ring of 3 is too small to be named")
+	assert.Equal(t, part{9, 12}, score.wholeReach)
 }

@@ -1,8 +1,13 @@
 package bench
 
 import (
+	"time"
+
+	"github.com/likes/likes/pkg/internal/clock"
 	"github.com/likes/likes/pkg/internal/config"
+	"github.com/likes/likes/pkg/internal/core/investigate"
 	"github.com/likes/likes/pkg/internal/core/reconcile"
+	"github.com/likes/likes/pkg/internal/service"
 )
 
 // Footprint is what a stack has that is billed whether or not it is used, with the default parameters.
@@ -22,14 +27,16 @@ var Footprints = map[string]Footprint{
 
 const (
 	daysPerMonth = secondsPerMonth / (24 * 3600)
+	roundsPerDay = float64(day / investigate.Every)
 	// A run of reconcile is assumed to take runSeconds, and callSeconds more for each call that it makes.
 	runSeconds, callSeconds = 0.1, 0.02
 )
 
 // upkeep is what reconcile uses on a stack that holds some likes.
 type upkeep struct {
-	sample, pass usage
-	likes        int
+	// A round is a sample in which the rising items are looked at too.
+	sample, round, pass usage
+	likes               int
 }
 
 func (b *bench) measureUpkeep(r *rig, likes int) (u upkeep, err error) {
@@ -44,7 +51,33 @@ func (b *bench) measureUpkeep(r *rig, likes int) (u upkeep, err error) {
 		_, err := r.service.Reconciler.Handle(b.ctx, reconcile.Event{Mode: reconcile.Sample})
 		return err
 	})
+	if err != nil {
+		return u, err
+	}
+	u.round, err = b.idleRound(r)
 	return u, err
+}
+
+// later is a clock that is some time ahead.
+type later struct {
+	clock.Clock
+	by time.Duration
+}
+
+func (l later) Now() time.Time { return l.Clock.Now().Add(l.by) }
+
+// idleRound is a run of an hour later, when the scout is due again.
+func (b *bench) idleRound(r *rig) (usage, error) {
+	parts := r.parts
+	parts.Clock = later{parts.Clock, investigate.Every}
+	instance, err := service.New(parts)
+	if err != nil {
+		return usage{}, err
+	}
+	return b.metered(r, func() error {
+		_, err := instance.Reconciler.Handle(b.ctx, reconcile.Event{Mode: reconcile.Sample})
+		return err
+	})
 }
 
 // runDollars is what one run of reconcile costs. Runs are so rare that each is traced.
@@ -64,7 +97,7 @@ func (f Footprint) idleMonth(u upkeep) idleMonth {
 	return idleMonth{
 		cache: float64(f.Caches) * cachePrice, endpoint: float64(f.EndpointZones) * endpointZonePrice, polling: float64(f.Pollers) * pollerPrice,
 		monitoring: float64(f.Dashboards)*dashboardPrice + float64(f.CustomMetrics)*customMetricPrice + float64(f.AlarmMetrics)*alarmMetricPrice,
-		reconcile:  daysPerMonth * (float64(f.SamplesPerDay)*f.runDollars(u.sample) + f.runDollars(u.pass)),
+		reconcile:  daysPerMonth * ((float64(f.SamplesPerDay)-roundsPerDay)*f.runDollars(u.sample) + roundsPerDay*f.runDollars(u.round) + f.runDollars(u.pass)),
 	}
 }
 

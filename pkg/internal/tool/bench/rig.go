@@ -145,12 +145,21 @@ func (r *rig) writeInBatches() (stop func()) {
 
 // seed stores likes that are not what is being measured. The rows are the ledger's own.
 func (b *bench) seed(r *rig, n int, edge func(i int) (user, item string)) error {
-	defer r.writeInBatches()()
 	rows, first := make([]client.Row, n), time.Now().AddDate(-1, 0, 0)
 	for i := range rows {
 		user, item := edge(i)
 		r.note(user, item)
-		rows[i] = client.Row{Type: r.kind, User: user, Item: item, At: first.Add(time.Duration(i) * time.Second)}
+		rows[i] = client.Row{User: user, Item: item, At: first.Add(time.Duration(i) * time.Second)}
+	}
+	return b.load(r, rows)
+}
+
+// load stores rows as likes of the rig's type.
+func (b *bench) load(r *rig, rows []client.Row) error {
+	defer r.writeInBatches()()
+	rows = slices.Clone(rows)
+	for i := range rows {
+		rows[i].Type = r.kind
 	}
 	if _, err := r.client.Import(b.ctx, rows); err != nil {
 		return err
