@@ -34,13 +34,15 @@ type commands struct {
 	Redrive redriveCommand `cmd:"" group:"Operate" help:"List the dead letters with their causes, and send them back."`
 	Erase   eraseCommand   `cmd:"" group:"Operate" help:"Remove users' likes and authorship for good."`
 
-	Block   blockCommand   `cmd:"" group:"Moderate" help:"Refuse users' likes, and hide those they have."`
-	Unblock unblockCommand `cmd:"" group:"Moderate" help:"Restore users and their likes."`
-	Remove  removeCommand  `cmd:"" group:"Moderate" help:"Take the likes of an item that match every criterion out of its count."`
-	Restore restoreCommand `cmd:"" group:"Moderate" help:"Undo a removal."`
-	Lock    lockCommand    `cmd:"" group:"Moderate" help:"Refuse an item's likes and unlikes."`
-	Unlock  unlockCommand  `cmd:"" group:"Moderate" help:"Let an item take likes and unlikes again."`
-	Audit   auditCommand   `cmd:"" group:"Moderate" help:"List who did what and why, newest first."`
+	Console     consoleCommand     `cmd:"" group:"Moderate" help:"Print a link to the moderators' console that is signed in for an hour."`
+	Investigate investigateCommand `cmd:"" group:"Moderate" help:"Look for vote rings among an item's newest likes."`
+	Block       blockCommand       `cmd:"" group:"Moderate" help:"Refuse users' likes, and hide those they have."`
+	Unblock     unblockCommand     `cmd:"" group:"Moderate" help:"Restore users and their likes."`
+	Remove      removeCommand      `cmd:"" group:"Moderate" help:"Take the likes of an item that match every criterion out of its count."`
+	Restore     restoreCommand     `cmd:"" group:"Moderate" help:"Undo a removal."`
+	Lock        lockCommand        `cmd:"" group:"Moderate" help:"Refuse an item's likes and unlikes."`
+	Unlock      unlockCommand      `cmd:"" group:"Moderate" help:"Let an item take likes and unlikes again."`
+	Audit       auditCommand       `cmd:"" group:"Moderate" help:"List who did what and why, newest first."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

@@ -167,6 +167,7 @@ func untilSecondSignal() (context.Context, context.CancelFunc) {
 func (d devCommand) greet(c *console, address *net.TCPAddr, settings config.Config, stack *dev.Server) {
 	base := "http://" + address.String()
 	c.printf("Likes is running. The demo is at %s/", base)
+	c.printf("The moderators' console, signed in, is at %s/dev/console", base)
 	var embedded []string
 	for _, store := range [][2]string{{"Redis", d.Redis}, {"DynamoDB", d.DynamoDB}, {"SQS", d.SQS}} {
 		if store[1] == "" && (store[0] != "Redis" || settings.Size == config.Full) {

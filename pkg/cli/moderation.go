@@ -41,14 +41,18 @@ func (c *console) await(admin *client.Client, id string) (client.Job, error) {
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
+func shellWord(arg string) string {
+	if plainWord.MatchString(arg) {
+		return arg
+	}
+	return "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+}
+
 // suggest spells a command that is safe to paste into a shell, whatever an id holds.
 func suggest(command string, args ...string) string {
 	words, dashed := make([]string, len(args)), false
 	for i, arg := range args {
-		if words[i] = arg; !plainWord.MatchString(arg) {
-			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-		dashed = dashed || strings.HasPrefix(arg, "-")
+		words[i], dashed = shellWord(arg), dashed || strings.HasPrefix(arg, "-")
 	}
 	if dashed {
 		command += " --"

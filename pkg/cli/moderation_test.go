@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/base64"
+	"encoding/json"
 	"regexp"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/api/auth"
 	"github.com/likes/likes/pkg/internal/test/testkit"
+	"github.com/likes/likes/pkg/internal/tool/planted"
 )
 
 // moderate runs a command that must succeed with a moderator's token.
@@ -151,4 +153,43 @@ func TestRulesAndRemovalsMoveToAnotherStack(t *testing.T) {
 		assert.Contains(t, other.moderate("restore", removal), "1 likes count again")
 		assert.EqualValues(t, 2+i, other.count(x))
 	}
+}
+
+func TestInvestigateNamesTheRingAndTheCommandThatRemovesIt(t *testing.T) {
+	s := newSite(t)
+	assert.Contains(t, s.moderate("investigate", "post", "X"), "no likes to look at")
+	testkit.Must(s.Admin.Import(t.Context(), planted.Story(x, "like", time.Now())))
+	s.Drain()
+	out := s.moderate("investigate", "post", "X")
+	assert.Contains(t, out, "100 are by visitors, 50 are by accounts that like nothing else")
+	assert.Regexp(t, `100 came from one network: --network [0-9a-f]{16}\n`, out)
+	assert.Contains(t, out, "25 accounts liked 12 of the same items, each within 2 hours")
+	assert.Regexp(t, `^25 likes`, s.moderate(strings.Fields(regexp.MustCompile(`likes (remove .*)`).FindStringSubmatch(out)[1])...))
+	var found client.Investigation
+	require.NoError(t, json.Unmarshal([]byte(s.moderate("investigate", "post", "X", "--json")), &found))
+	assert.Len(t, found.Likes, 400)
+}
+
+// lifeOf is how long a token has left.
+func lifeOf(t *testing.T, token string) time.Duration {
+	var claims struct{ Exp int64 }
+	require.NoError(t, json.Unmarshal(testkit.Must(base64.RawURLEncoding.DecodeString(strings.Split(token, ".")[1])), &claims))
+	return time.Until(time.Unix(claims.Exp, 0))
+}
+
+func TestTokenAndConsoleLinkLastAsAskedFromDevAndFromAKey(t *testing.T) {
+	t.Chdir(t.TempDir())
+	s := newSite(t)
+	linked := func() string {
+		page, token, _ := strings.Cut(strings.TrimSpace(likes(t, "console", "--user", "mo", "--url", s.url+"/").out), "#token=")
+		assert.Equal(t, s.url+"/console", page)
+		assert.InDelta(t, 60, lifeOf(t, token).Minutes(), 5)
+		assert.InDelta(t, 20, lifeOf(t, likes(t, "token", "--user", "A", "--for", "20m", "--url", s.url).out).Minutes(), 5)
+		return token
+	}
+	token := linked()
+	assert.Zero(t, s.likes("audit", "--token", token).status)
+	assert.NotZero(t, s.likes("erase", "A", "--token", token).status)
+	require.Zero(t, likes(t, "keygen").status)
+	linked()
 }

@@ -115,7 +115,7 @@ func (s *Server) requeue(ctx context.Context, left []message) error {
 	if err := s.queues.sendAgain(ctx, left); err != nil {
 		return err
 	}
-	if err := s.drain(ctx, s.functions.service.Lanes); err != nil {
+	if err := s.drain(ctx, s.functions.service.Lanes, s.options.OnWait); err != nil {
 		return s.unstored(s.queues.backlog.state(), err)
 	}
 	return nil
@@ -174,8 +174,10 @@ func (s *Server) Handler() http.Handler {
 		s.functions.handler.ServeHTTP(w, r)
 	})
 	mux.HandleFunc("GET /dev/changes", s.changes)
-	// Any page that the developer has open could otherwise empty the stack.
-	mux.Handle("POST /dev/reset", http.NewCrossOriginProtection().Handler(http.HandlerFunc(s.reset)))
+	// Any page that the developer has open could otherwise empty the stack, or fill it.
+	sameOrigin := http.NewCrossOriginProtection()
+	mux.Handle("POST /dev/reset", sameOrigin.Handler(http.HandlerFunc(s.reset)))
+	mux.Handle("POST /dev/ring", sameOrigin.Handler(http.HandlerFunc(s.plantRing)))
 	return mux
 }
 

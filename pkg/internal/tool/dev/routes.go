@@ -1,9 +1,11 @@
 package dev
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"log/slog"
 	"net/http"
@@ -22,7 +24,7 @@ import (
 	"github.com/likes/likes/pkg/like"
 )
 
-// TokenLife is the life of a token from /dev/token.
+// TokenLife is the life of a token from /dev/token, unless for= gives another.
 const TokenLife = 24 * time.Hour
 
 //go:embed demo
@@ -33,6 +35,7 @@ func Handler(s *service.Service, signer auth.Signer) http.Handler {
 	mux, routes := http.NewServeMux(), s.Handler(api.Like, api.Query)
 	mux.Handle("/", CORS(s.Config).Handler(routes))
 	mux.HandleFunc("GET /dev/token", func(w http.ResponseWriter, r *http.Request) { token(w, r, s, signer) })
+	mux.HandleFunc("GET /dev/console", func(w http.ResponseWriter, r *http.Request) { console(w, r, s, signer) })
 	mux.HandleFunc("GET /dev/health", func(w http.ResponseWriter, r *http.Request) { health(w, r, s, signer, routes) })
 	mux.HandleFunc("POST /dev/reconcile", func(w http.ResponseWriter, r *http.Request) {
 		if report, err := s.Reconciler.RunToEnd(r.Context(), flag(r, "report_only")); err != nil {
@@ -72,9 +75,14 @@ func grantOf(s *service.Service, user string, role auth.Role) auth.Grant {
 }
 
 func token(w http.ResponseWriter, r *http.Request, s *service.Service, signer auth.Signer) {
-	grant := grantOf(s, r.URL.Query().Get("user"), auth.RoleFor(flag(r, "backend"), flag(r, "admin")))
-	grant.Moderates = flag(r, "moderator")
-	if err := like.CheckID(grant.User); err != nil && (grant.Role == auth.User || grant.User != "") {
+	asked := r.URL.Query().Get
+	grant := grantOf(s, asked("user"), auth.RoleFor(flag(r, "backend"), flag(r, "admin")))
+	life, lifeErr := time.ParseDuration(cmp.Or(asked("for"), TokenLife.String()))
+	grant.Moderates, grant.Expires, grant.UserClaim = flag(r, "moderator"), s.Clock.Now().Add(life), cmp.Or(asked("user_claim"), grant.UserClaim)
+	grant.Issuer, grant.Audience = cmp.Or(asked("issuer"), grant.Issuer), cmp.Or(asked("audience"), grant.Audience)
+	if lifeErr != nil {
+		fail(w, http.StatusBadRequest, fmt.Sprintf("for %.32q is not a duration such as 90s or 2h", asked("for")))
+	} else if err := like.CheckID(grant.User); err != nil && (grant.Role == auth.User || grant.User != "") {
 		fail(w, http.StatusBadRequest, "user "+err.Error())
 	} else if signed, err := signer.Sign(grant); err != nil {
 		fail(w, http.StatusInternalServerError, err.Error())
@@ -83,13 +91,17 @@ func token(w http.ResponseWriter, r *http.Request, s *service.Service, signer au
 	}
 }
 
+// adminOf is an admin's client that calls the routes in this process.
+func adminOf(s *service.Service, signer auth.Signer, routes http.Handler) *client.Client {
+	return &client.Client{
+		URL: "http://likes.invalid", Attempts: 1, HTTP: &http.Client{Transport: local.Direct{Handler: routes}},
+		TokenSource: func(context.Context) (string, error) { return signer.Sign(grantOf(s, "likes-dev", auth.Admin)) },
+	}
+}
+
 // health is GET /v1/status without a token, and with a status code that says whether every store answers.
 func health(w http.ResponseWriter, r *http.Request, s *service.Service, signer auth.Signer, routes http.Handler) {
-	admin := client.Client{
-		URL: "http://" + r.Host, Attempts: 1, HTTP: &http.Client{Transport: local.Direct{Handler: routes}},
-		TokenSource: func(context.Context) (string, error) { return signer.Sign(grantOf(s, "", auth.Admin)) },
-	}
-	switch status, err := admin.Status(r.Context()); {
+	switch status, err := adminOf(s, signer, routes).Status(r.Context()); {
 	case err != nil:
 		fail(w, http.StatusServiceUnavailable, "SQS does not answer: "+err.Error())
 	case !status.DynamoDB.OK:

@@ -38,7 +38,7 @@ func (s *Server) Stop(ctx context.Context) error {
 		running.abort()
 		return nil
 	}
-	err := s.drain(ctx, running.service.Lanes)
+	err := s.drain(ctx, running.service.Lanes, s.options.OnWait)
 	running.abort()
 	var foldErr error
 	if s.data != nil {
@@ -64,7 +64,7 @@ func (s *Server) unstored(left backlogState, cause error) error {
 }
 
 // drain waits until the consumer has emptied the queues.
-func (s *Server) drain(ctx context.Context, lanes []queue.Lane) error {
+func (s *Server) drain(ctx context.Context, lanes []queue.Lane, onWait func(changes int)) error {
 	patience := cmp.Or(s.options.Patience, defaultPatience)
 	before, advanced := s.queues.backlog.state(), time.Now()
 	var told time.Time
@@ -81,8 +81,8 @@ func (s *Server) drain(ctx context.Context, lanes []queue.Lane) error {
 			return errors.New("the wait was interrupted")
 		case time.Since(advanced) > patience:
 			return cmp.Or(err, fmt.Errorf("nothing could be stored for %s", patience))
-		case s.options.OnWait != nil && time.Since(told) >= time.Second:
-			s.options.OnWait(state.changes)
+		case onWait != nil && time.Since(told) >= time.Second:
+			onWait(state.changes)
 			told = time.Now()
 		}
 		time.Sleep(drainPause)
