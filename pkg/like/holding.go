@@ -15,6 +15,8 @@ type Holding struct {
 	Whole State
 	// Toggles are the later changes to single reactions, one for each, in order of name.
 	Toggles []Toggle
+	// Folded, unless it is 0, stands for old removals: up to that version, whatever is not named above was removed.
+	Folded int64 `json:",omitzero"`
 }
 
 // Toggle adds one reaction, or removes it, and leaves the others.
@@ -33,9 +35,12 @@ func (t Toggle) beats(other Toggle) bool {
 // the whole beats every toggle that is not later. Order and repeats make no difference.
 func Merge(a, b Holding) Holding {
 	merged := Holding{Whole: Winner(a.Whole, b.Whole)}
+	if folded := max(a.Folded, b.Folded); folded > merged.Whole.Version {
+		merged.Folded = folded
+	}
 	for _, t := range slices.Concat(a.Toggles, b.Toggles) {
 		switch i, found := merged.find(t.Reaction); {
-		case t.Version <= merged.Whole.Version:
+		case t.Version <= merged.Whole.Version, a.HasFolded(t), b.HasFolded(t):
 		case !found:
 			merged.Toggles = slices.Insert(merged.Toggles, i, t)
 		case t.beats(merged.Toggles[i]):
@@ -43,6 +48,38 @@ func Merge(a, b Holding) Holding {
 		}
 	}
 	return merged
+}
+
+// HasFolded reports whether t is one of the changes that h no longer tells apart.
+func (h Holding) HasFolded(t Toggle) bool {
+	if t.Version > h.Folded {
+		return false
+	}
+	_, named := h.find(t.Reaction)
+	return !named && t.Reaction != h.Whole.Reaction
+}
+
+// Fold keeps h small for someone who tries thousands of reactions. It keeps the newest removals, as many as
+// keep says, and those of the spared reactions. The others become Folded.
+//
+// Nothing that is held changes. But Merge then passes over a reaction that comes so late that a later removal has been folded.
+func (h Holding) Fold(keep int, spared ...string) Holding {
+	foldable := func(t Toggle) bool {
+		return t.Off && t.Reaction != h.Whole.Reaction && !slices.Contains(spared, t.Reaction)
+	}
+	var versions []int64
+	for _, t := range h.Toggles {
+		if foldable(t) {
+			versions = append(versions, t.Version)
+		}
+	}
+	if len(versions) <= keep {
+		return h
+	}
+	slices.Sort(versions)
+	h.Folded = max(h.Folded, versions[len(versions)-keep-1])
+	h.Toggles = slices.DeleteFunc(slices.Clone(h.Toggles), func(t Toggle) bool { return foldable(t) && t.Version <= h.Folded })
+	return h
 }
 
 func (h Holding) find(reaction string) (int, bool) {
@@ -54,8 +91,11 @@ func (h Holding) Beyond(other Holding) (rest Holding) {
 	if h.Whole.Beats(other.Whole) {
 		rest.Whole = h.Whole
 	}
+	if h.Folded > max(other.Folded, other.Whole.Version) {
+		rest.Folded = h.Folded
+	}
 	for _, t := range h.Toggles {
-		if i, found := other.find(t.Reaction); t.Version > other.Whole.Version && (!found || t.beats(other.Toggles[i])) {
+		if i, found := other.find(t.Reaction); t.Version > other.Whole.Version && !other.HasFolded(t) && (!found || t.beats(other.Toggles[i])) {
 			rest.Toggles = append(rest.Toggles, t)
 		}
 	}
@@ -76,7 +116,7 @@ func (h Holding) Withdrawn() Holding {
 	return withdrawn
 }
 
-// Parts splits h into single changes that Merge puts together again.
+// Parts splits h into single changes that Merge puts together again. Folded is not among them.
 func (h Holding) Parts() (parts []Holding) {
 	if h.Whole.Version != 0 {
 		parts = append(parts, Holding{Whole: h.Whole})
@@ -88,11 +128,11 @@ func (h Holding) Parts() (parts []Holding) {
 }
 
 // IsZero reports whether h records no change at all.
-func (h Holding) IsZero() bool { return h.Whole.Version == 0 && len(h.Toggles) == 0 }
+func (h Holding) IsZero() bool { return h.Whole.Version == 0 && len(h.Toggles) == 0 && h.Folded == 0 }
 
 // Version is the greatest version of any part.
 func (h Holding) Version() int64 {
-	version := h.Whole.Version
+	version := max(h.Whole.Version, h.Folded)
 	for _, t := range h.Toggles {
 		version = max(version, t.Version)
 	}
@@ -135,7 +175,7 @@ func (h Holding) additions() []Toggle {
 }
 
 // AppendText writes the whole's version and reaction, then each toggle as +version:name or
-// -version:name, with spaces between them. No reaction's name holds a space.
+// -version:name, then any Folded as <version, with spaces between them. No reaction's name holds a space.
 func (h Holding) AppendText(text []byte) ([]byte, error) {
 	text = append(append(strconv.AppendInt(text, h.Whole.Version, 10), ' '), h.Whole.Reaction...)
 	for _, t := range h.Toggles {
@@ -144,6 +184,9 @@ func (h Holding) AppendText(text []byte) ([]byte, error) {
 			sign = '-'
 		}
 		text = fmt.Appendf(text, " %c%d:%s", sign, t.Version, t.Reaction)
+	}
+	if h.Folded != 0 {
+		text = fmt.Appendf(text, " <%d", h.Folded)
 	}
 	return text, nil
 }
@@ -158,6 +201,11 @@ func ParseHolding(text string) (h Holding, err error) {
 	for rest != "" {
 		var part string
 		part, rest, _ = strings.Cut(rest, " ")
+		if digits, isFold := strings.CutPrefix(part, "<"); isFold && rest == "" {
+			if h.Folded, err = strconv.ParseInt(digits, 10, 64); err == nil {
+				break
+			}
+		}
 		signed, name, _ := strings.Cut(part, ":")
 		n, err := strconv.ParseInt(signed, 10, 64)
 		if err != nil || name == "" {

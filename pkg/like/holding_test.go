@@ -1,7 +1,9 @@
 package like
 
 import (
+	"maps"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -93,5 +95,44 @@ func TestAnyOrderAndAnyRepeatsEndAlike(t *testing.T) {
 		parsed, err := ParseHolding(string(text))
 		require.NoError(t, err)
 		require.Equal(t, want, parsed, "seed %d: %s", seed, text)
+	}
+}
+
+// Each change overtakes fewer removals than are kept, so folding must change nothing that is held.
+func TestFoldingKeepsWhatIsHeldThroughReorderingAndRepeats(t *testing.T) {
+	const keep = 6
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		held := map[string]bool{}
+		var changes []Holding
+		for version := range 200 {
+			name := "r" + strconv.Itoa(random.IntN(30))
+			held[name] = random.IntN(4) == 0
+			changes = append(changes, Holding{Toggles: []Toggle{{Reaction: name, Version: int64(version + 1), Off: !held[name]}}})
+		}
+		for run := range slices.Chunk(changes, keep) {
+			random.Shuffle(len(run), reflect.Swapper(run))
+		}
+		var h Holding
+		for i, c := range changes {
+			h = Merge(Merge(h, c), changes[random.IntN(i+1)]).Fold(keep)
+			require.LessOrEqual(t, len(h.Toggles), len(h.Held())+keep, "seed %d", seed)
+		}
+		maps.DeleteFunc(held, func(_ string, on bool) bool { return !on })
+		require.ElementsMatch(t, slices.Collect(maps.Keys(held)), h.Held(), "seed %d", seed)
+		text, _ := h.AppendText(nil)
+		parsed, err := ParseHolding(string(text))
+		require.NoError(t, err)
+		require.Equal(t, h, parsed, "seed %d: %s", seed, text)
+	}
+}
+
+func TestWhatComesAfterAFold(t *testing.T) {
+	folded := merged(strings.Fields("=w@1 -w@2 +old@3 -a@5 -b@6 -spared@7 -c@8 -d@9")).Fold(1, "spared")
+	text, _ := folded.AppendText(nil)
+	assert.Equal(t, "1 w -9:d +3:old -7:spared -2:w <8", string(text))
+	for late, held := range map[string]string{"+a@4": "old", "+never@8": "old", "+a@9": "a old", "-old@4": "", "=@3": "", "+spared@8": "old spared"} {
+		assert.Equal(t, held, strings.Join(Merge(folded, change(late)).Held(), " "), late)
+		assert.Equal(t, held == "old", change(late).Beyond(folded).IsZero(), late)
 	}
 }
