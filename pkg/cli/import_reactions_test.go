@@ -17,7 +17,15 @@ const everyKindOfLike = `types:
   post:
   votes: {reactions: {up: 1, down: -1}}
   chat: {reactions: ["+1", "-1", "tada"], several: true}
+  emoji: {reactions: ["👍", "🎉"], several: true}
+  open: {reactions: any, several: true}
+  slack: {reactions: any, custom: true, several: true}
   stars: {reactions: {one: 1, two: 2, three: 3}}`
+
+const (
+	skinTones  = "user,item,reaction\nA,X,👍\nB,X,👍🏽\nC,X,👍🏿"
+	slackNames = "user,item,reaction\nA,X,+1\nB,X,+1::skin-tone-3\nC,X,:tada:\nD,X,TADA"
+)
 
 func newSiteOf(t *testing.T, likesYAML string) site {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
@@ -56,6 +64,21 @@ func TestFilesOfVotesEmojiAndTotals(t *testing.T) {
 		{"user,item,v\nA,X,1", "--type votes --map-reaction 1=upp", 1, `--map-reaction .*"upp"`, ""},
 		{"user,item,reaction\nA,X,upp\nB,X,up", "--type votes", 1, `line 2: reaction "upp" is not one of up, down.*--map-reaction`, "B=up"},
 		{`{"user":"A","item":"X","type":"pots"}`, "", 1, `line 1: type "pots" is not one of`, ""},
+
+		{skinTones, "--type emoji", 0, "3 rows queued", "A=👍 B=👍 C=👍"},
+		{skinTones, "--type chat", 0, "3 rows queued", "A=+1 B=+1 C=+1"},
+		{skinTones, "--type open", 0, "3 rows queued", "A=👍 B=👍 C=👍"},
+		{slackNames, "--type chat", 0, "4 rows queued", "A=+1 B=+1 C=tada D=tada"},
+		{slackNames, "--type emoji", 0, "4 rows queued", "A=👍 B=👍 C=🎉 D=🎉"},
+		{slackNames + "\nE,X,parrot_party", "--type open", 1, `line 6: reaction "parrot_party" is not one emoji`, "A=👍 B=👍 C=🎉 D=🎉"},
+		{slackNames + "\nE,X,Parrot_Party", "--type slack", 0, "custom reaction :parrot_party:", "A=👍 B=👍 C=🎉 D=🎉 E=:parrot_party:"},
+		{"user_id,post_id,emoji_name\nA,X,tada\nA,X,-1\nB,X,100", "--type open", 0, "3 rows queued", "A=🎉 A=👎 B=💯"},
+		{`{"v":2,"type":"slack","user":"A","item":"X","reaction":":tada:","at":"2025-01-01T00:00:00Z"}`, "", 0, "1 rows queued", "A=:tada:"},
+		{"user,item,x\nA,X,🐙\nB,X,:eyes:", "--type open", 0, "2 rows queued", "A=🐙 B=👀"},
+		{"user,item,pet\nA,X,cat\nB,X,dog", "--type open", 0, "every row is 👍", "A=👍 B=👍"},
+		{"user,item,reaction\nA,X,🐙\nA,X,👀\nA,X,🐙", "--type open", 0, `repeat.* 1 times.*line 4`, "A=🐙 A=👀"},
+		{"item,emoji,count\nX,🐙,5\nX,eyes,7", "--type open --totals", 0, "2 rows queued", "🐙=5 👀=7"},
+		{"item,count,🎉\nX,5,2", "--type open --totals", 1, `"🎉" seems to count`, ""},
 
 		{"item,likes,dislikes\nX,5,2", "--type votes --totals", 1, `"dislikes".*--map count=likes --map-reaction likes=`, ""},
 		{"item,likes,dislikes\nX,5,2", "--type votes --totals --map count=likes --map-reaction likes=up", 0, "1 rows queued", "up=5"},

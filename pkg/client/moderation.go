@@ -18,6 +18,7 @@ const (
 	CodeLocked          = "locked"
 	CodeBlocked         = "blocked"
 	CodeBlockedByAuthor = "blocked_by_author"
+	CodeFull            = "full"
 )
 
 // BlockUntil is Block with an end. It returns the job's id.

@@ -28,6 +28,8 @@ type Result struct {
 	Count    *int64 `json:"count,omitempty"`
 	Score    *int64 `json:"score,omitempty"`
 	Changed  *bool  `json:"changed,omitempty"`
+	// Reactions is set whenever Count is.
+	Reactions Reactions `json:"reactions,omitempty"`
 }
 
 // Feed asks for the counts of items of any type, each with up to Likers of its newest likers.
@@ -133,9 +135,12 @@ type Config struct {
 type TypeConfig struct {
 	Reactions []string         `json:"reactions"`
 	Weights   map[string]int64 `json:"weights"`
-	Several   bool             `json:"several"`
-	Private   bool             `json:"private"`
-	Visitors  bool             `json:"visitors"`
+	// Any makes every emoji a reaction that weighs 1, and Custom every name such as :party_parrot:. Reactions then has only the default.
+	Any      bool `json:"any,omitempty"`
+	Custom   bool `json:"custom,omitempty"`
+	Several  bool `json:"several"`
+	Private  bool `json:"private"`
+	Visitors bool `json:"visitors"`
 	// Likers, Top and Lists say who may read an item's likers, the rankings, and another user's likes.
 	Likers string `json:"likers"`
 	Top    string `json:"top"`

@@ -12,7 +12,7 @@ func ConfigOf(c config.Config) client.Config {
 	answer := client.Config{Types: c.Types, Reactions: c.Reactions, ByType: map[string]client.TypeConfig{}}
 	for name, t := range c.ByType() {
 		answer.ByType[name] = client.TypeConfig{
-			Reactions: t.Reactions, Weights: t.Weights, Several: t.Several, Private: t.Private, Visitors: t.Visitors(),
+			Reactions: t.Reactions, Weights: t.Weights, Any: t.AnyEmoji, Custom: t.Custom, Several: t.Several, Private: t.Private, Visitors: t.Visitors(),
 			Likers: t.Likers, Top: t.Top, Lists: t.Lists, Sorts: t.Sorts, NoSelf: t.NoSelf, KnownOnly: t.KnownOnly, Networks: t.Networks,
 		}
 	}

@@ -48,6 +48,8 @@ func problemOf(r *request, route Route, err error) client.Problem {
 		r.header.Set("Retry-After", strconv.Itoa(int(limited.Wait.Seconds())))
 	case rule == model.RefusedUnknown:
 		status = http.StatusNotFound
+	case rule == model.RefusedFull:
+		status = http.StatusConflict
 	case isRule:
 		status = http.StatusForbidden
 	case errors.Is(err, auth.ErrKeysUnavailable), errors.Is(err, writer.ErrUnchecked), errors.Is(err, reader.ErrStillAdding), errors.Is(err, ranking.ErrRebuilding):

@@ -11,7 +11,6 @@ import (
 
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/backend/store"
-	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/core/jobs"
 	"github.com/likes/likes/pkg/internal/model"
 )
@@ -102,15 +101,13 @@ func (a *API) removalOf(r *request, asked client.Removal) (model.Removal, error)
 
 // heldReaction is the reaction that a name stands for: one that the type offers, or that the item still counts.
 func (a *API) heldReaction(r *request, ref model.Ref, name string) (string, error) {
-	offered := a.Types[ref.Type].Reactions
-	if reaction, found := config.MatchReaction(name, offered); found {
-		return reaction, nil
-	}
-	items, err := a.Store.Items(r.ctx, ref)
-	if err == nil && items[0].Count().Reactions[name] == 0 {
-		err = badRequest("reaction %.64q is not one of %s", name, strings.Join(offered, ", "))
-	}
-	return name, err
+	return reactionInUse(a.Types[ref.Type], name, func() ([]string, error) {
+		items, err := a.Store.Items(r.ctx, ref)
+		if err != nil {
+			return nil, err
+		}
+		return slices.Sorted(maps.Keys(items[0].Count().Reactions)), nil
+	})
 }
 
 func (a *API) restore(r *request) (any, error) {

@@ -109,9 +109,9 @@ func (r *request) reaction() (string, error) {
 	if !r.query.Has("reaction") {
 		return "", nil
 	}
-	reaction, found := config.MatchReaction(r.query.Get("reaction"), r.kind.Reactions)
+	reaction, found := r.kind.Match(r.query.Get("reaction"))
 	if !found {
-		return "", badRequest("reaction %.64q is not one of %s", reaction, strings.Join(r.kind.Reactions, ", "))
+		return "", badRequest("reaction %.64q is not %s", reaction, r.kind.Choices())
 	}
 	return reaction, nil
 }

@@ -10,19 +10,34 @@ import (
 	"github.com/likes/likes/pkg/internal/model"
 )
 
-// reactionOrRetired also takes a reaction that the type no longer offers, if it is in use.
-// Taking any name would hide a slip, and let a user fill their edge with removals of made-up ones.
-func (r *request) reactionOrRetired(inUse func(model.Ref) ([]string, error)) (string, error) {
-	reaction, refusal := r.reaction()
-	ref, err := r.ref()
-	if refusal == nil || err != nil {
-		return reaction, refusal
+// reactionInUse is the reaction that a name stands for: one that is offered or, even if it no longer is, one that is in use.
+// Taking any name would hide a slip. A form that is in use comes before the one that it would now be stored as.
+func reactionInUse(kind config.Type, name string, inUse func() ([]string, error)) (string, error) {
+	offered, isOffered := kind.Match(name)
+	if isOffered && offered == name {
+		return name, nil
 	}
-	names, err := inUse(ref)
-	if retired, found := config.MatchReaction(r.query.Get("reaction"), names); found || err != nil {
+	names, err := inUse()
+	retired, isRetired := config.Offer{Reactions: names}.Match(name)
+	switch {
+	case slices.Contains(names, name):
+		return name, nil
+	case isOffered:
+		// A write does not wait for the store, so neither does this.
+		return offered, nil
+	case isRetired || err != nil:
 		return retired, err
 	}
-	return "", refusal
+	return "", badRequest("reaction %.64q is not %s", name, kind.Choices())
+}
+
+// reactionOrRetired is reactionInUse for the request's own item and reaction, or "" if it names none.
+func (r *request) reactionOrRetired(inUse func(model.Ref) ([]string, error)) (string, error) {
+	ref, err := r.ref()
+	if err != nil || !r.query.Has("reaction") {
+		return "", err
+	}
+	return reactionInUse(r.kind, r.query.Get("reaction"), func() ([]string, error) { return inUse(ref) })
 }
 
 // reactionToRemove takes one that is already removed too, so that the request can be repeated.
@@ -41,7 +56,7 @@ func (a *API) reactionToRemove(r *request) (string, error) {
 
 func (a *API) reactionToList(r *request) (string, error) {
 	return r.reactionOrRetired(func(ref model.Ref) ([]string, error) {
-		if err := r.mayRead(r.kind, r.kind.Likers); err != nil {
+		if err := r.mayReadPeople(r.kind, r.kind.Likers); err != nil {
 			return nil, err
 		}
 		items, err := a.Reader.Feed(r.ctx, []reader.Wanted{{Ref: ref, Detail: reader.WithCount}}, "")

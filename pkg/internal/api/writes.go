@@ -26,7 +26,7 @@ func (a *API) like(r *request) (any, error) {
 		give = model.Adding
 	}
 	write.Holding = give(cmp.Or(reaction, r.kind.Reactions[0]), 0)
-	write.TypeRules = r.kind.TypeRules
+	write.TypeRules, write.Room = r.kind.TypeRules, r.kind.Room()
 	if r.kind.Networks && r.caller.Role <= auth.User {
 		write.From = a.network(r.http)
 	}
@@ -78,6 +78,7 @@ func (a *API) set(r *request, action string, write writer.Request) (_ any, err e
 	}
 	if answer.Changed = &result.Changed; r.seesCounts(r.kind) {
 		answer.Count, answer.Score = &result.Count.People, new(r.kind.Score(result.Count.Reactions))
+		answer.Reactions = client.ReactionsOf(result.Count.Reactions)
 	}
 	return answer, nil
 }

@@ -27,12 +27,12 @@ func TestFileSetsEachTypeAndLeavesTheRestToTheStack(t *testing.T) {
 	plain := map[string]int64{"like": 1, "love": 1}
 	chat := map[string]int64{"👍": 1, "100": 1}
 	assert.Equal(t, Types{
-		"post":     {"post", c.Reactions, plain, nil, false, false, 0, model.TypeRules{}, false, Users, Anyone, Self},
-		"message":  {"message", []string{"👍", "100"}, chat, nil, true, false, 0, model.TypeRules{}, false, Users, Anyone, Self},
-		"thread":   {"thread", []string{"👍", "100"}, chat, nil, true, false, 0, model.TypeRules{}, false, Users, Anyone, Self},
-		"answer":   {"answer", []string{"up", "down"}, map[string]int64{"up": 1, "down": -1}, nil, false, false, 0, model.TypeRules{}, false, Nobody, Anyone, Self},
-		"bookmark": {"bookmark", c.Reactions, plain, nil, false, true, 0, model.TypeRules{}, false, Nobody, Backend, Self},
-		"article":  {"article", c.Reactions, plain, nil, false, false, 5, model.TypeRules{}, false, Users, Anyone, Anyone},
+		"post":     {"post", Offer{Reactions: c.Reactions, Weights: plain}, nil, false, false, 0, model.TypeRules{}, false, Users, Anyone, Self},
+		"message":  {"message", Offer{Reactions: []string{"👍", "100"}, Weights: chat}, nil, true, false, 0, model.TypeRules{}, false, Users, Anyone, Self},
+		"thread":   {"thread", Offer{Reactions: []string{"👍", "100"}, Weights: chat}, nil, true, false, 0, model.TypeRules{}, false, Users, Anyone, Self},
+		"answer":   {"answer", Offer{Reactions: []string{"up", "down"}, Weights: map[string]int64{"up": 1, "down": -1}}, nil, false, false, 0, model.TypeRules{}, false, Nobody, Anyone, Self},
+		"bookmark": {"bookmark", Offer{Reactions: c.Reactions, Weights: plain}, nil, false, true, 0, model.TypeRules{}, false, Nobody, Backend, Self},
+		"article":  {"article", Offer{Reactions: c.Reactions, Weights: plain}, nil, false, false, 5, model.TypeRules{}, false, Users, Anyone, Anyone},
 	}, c.ByType())
 }
 

@@ -22,12 +22,16 @@ const (
 	KnownItems = "known"
 )
 
+// AnyReactions, as the value of a type's reactions, is every emoji.
+const AnyReactions = "any"
+
 var optionalSorts = []string{model.SortHot, model.SortBest, model.SortControversial}
 
 // typeYAML is one of the file's types as it is written.
 type typeYAML struct {
-	// Reactions is a list of names, or a mapping of names to weights.
+	// Reactions is a list of names, a mapping of names to weights, or AnyReactions.
 	Reactions          yaml.Node `yaml:"reactions"`
+	Custom             bool      `yaml:"custom"`
 	Sorts              []string  `yaml:"sorts"`
 	Several            bool      `yaml:"several"`
 	Private            bool      `yaml:"private"`
@@ -76,7 +80,12 @@ func readType(at place, name string, w typeYAML) Type {
 		at.checkChoices("sorts", w.Sorts, append([]string{model.SortScore}, optionalSorts...))
 	}
 	if !w.Reactions.IsZero() {
-		t.Reactions, t.Weights = readReactions(place{&w.Reactions, at.faults})
+		t.Offer = readOffer(place{&w.Reactions, at.faults})
+	}
+	if t.Custom = w.Custom; w.Custom && !t.AnyEmoji {
+		at.key("custom").or(at).fault("custom needs reactions: %s", AnyReactions)
+	} else if w.Custom && w.Private {
+		at.key("custom").or(at).fault("custom contradicts private: true, whose items cannot refuse a reaction for being one too many")
 	}
 	if w.Visitors {
 		t.VisitorsPerAddress = defaultVisitorsPerAddress
@@ -110,19 +119,23 @@ func readType(at place, name string, w typeYAML) Type {
 	return t
 }
 
-func readReactions(at place) (names []string, weights map[string]int64) {
+func readOffer(at place) Offer {
 	node, step := at.node, 1
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
+	}
+	if node.Kind == yaml.ScalarNode && node.Value == AnyReactions {
+		return Offer{Reactions: []string{DefaultEmoji}, AnyEmoji: true}
 	}
 	if node.Kind == yaml.MappingNode {
 		step = 2
 	}
 	if n := len(node.Content) / step; n == 0 || n > maxNames {
-		at.fault("reactions takes a list of 1 to %d names, or names with their weights", maxNames)
-		return nil, nil
+		at.fault("reactions takes a list of 1 to %d names, names with their weights, or the word %s", maxNames, AnyReactions)
+		return Offer{}
 	}
-	weights = map[string]int64{}
+	var names []string
+	weights := map[string]int64{}
 	for entry := range slices.Chunk(node.Content, step) {
 		line, name, weight := place{entry[0], at.faults}, entry[0].Value, int64(1)
 		if entry[0].Kind != yaml.ScalarNode || !IsReactionName(name) {
@@ -135,5 +148,5 @@ func readReactions(at place) (names []string, weights map[string]int64) {
 		}
 		names, weights[name] = append(names, name), weight
 	}
-	return names, weights
+	return Offer{Reactions: names, Weights: weights}
 }

@@ -1,9 +1,12 @@
 package config
 
 import (
+	"cmp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestMatchReaction(t *testing.T) {
@@ -19,9 +22,36 @@ func TestMatchReaction(t *testing.T) {
 		{bare, []string{selected, bare}, bare, true},
 		{selected, []string{bare, selected}, selected, true},
 		{"love", []string{"like"}, "love", false},
+		{"LOVE", []string{"like", "Love"}, "Love", true},
+		{"love", []string{"Love", "love"}, "love", true},
+		{"LOVE", []string{"Love", "love"}, "LOVE", false},
+		{"👍🏽", []string{"👍"}, "👍", true},
+		{"👍🏽", []string{"👍", "👍🏽"}, "👍🏽", true},
+		{"👍🏿", []string{"👍🏽", "👍"}, "👍", true},
+		{"👍", []string{"👍🏽"}, "👍", false},
 	} {
-		got, found := MatchReaction(c.name, c.configured)
+		got, found := Offer{Reactions: c.configured}.Match(c.name)
 		assert.Equal(t, c.want, got, "%+q among %+q", c.name, c.configured)
 		assert.Equal(t, c.found, found)
 	}
+}
+
+func TestAnyEmojiAndCustomNames(t *testing.T) {
+	var c Config
+	require.NoError(t, c.ParseFile([]byte("types: {emoji: {reactions: any}, chat: {reactions: any, custom: true}}")))
+	longest := ":" + strings.Repeat("a", 30) + ":"
+	for name, want := range map[string][2]string{
+		"🎉": {"🎉", "🎉"}, "👍🏿": {"👍", "👍"}, "\u2764": {"\u2764\uFE0F", "\u2764\uFE0F"}, ":tada:": {"", ":tada:"},
+		":Party_Parrot:": {"", ":party_parrot:"}, longest: {"", longest}, ":a" + longest[1:]: {},
+		"like": {}, "::": {}, ":": {}, ":a b:": {}, ":a:b:": {}, ":é:": {}, "🎉🎉": {}, "": {},
+	} {
+		for i, kind := range []Type{c.ByType()["emoji"], c.ByType()["chat"]} {
+			got, found := kind.Match(name)
+			assert.Equal(t, cmp.Or(want[i], name), got, "%s: %+q", kind.Name, name)
+			assert.Equal(t, want[i] != "", found, "%s: %+q", kind.Name, name)
+		}
+	}
+	assert.EqualValues(t, 3, c.ByType()["emoji"].Score(map[string]int64{"👍": 2, "👎": 1, "like": 7, ":parrot:": 9}))
+	assert.ErrorContains(t, new(Config).ParseFile([]byte("types: {a: {custom: true}}")), "custom needs reactions: any")
+	assert.ErrorContains(t, new(Config).ParseFile([]byte("types: {a: {reactions: any, custom: true, private: true}}")), "custom contradicts private")
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/likes/likes/pkg/internal/model"
 )
@@ -11,10 +12,7 @@ import (
 // Type is how one kind of content is liked.
 type Type struct {
 	Name string
-	// Reactions are in their configured order, the default first.
-	Reactions []string
-	// Weights has each reaction's part in a score. One that is no longer configured has none.
-	Weights map[string]int64
+	Offer
 	// Sorts lists the rankings that are kept beside that by score.
 	Sorts []string
 	// Several lets a user hold any number of reactions at once.
@@ -36,18 +34,35 @@ func (t Type) Visitors() bool { return t.VisitorsPerAddress > 0 }
 // Score sums each reaction's count times its weight.
 func (t Type) Score(counts map[string]int64) (score int64) {
 	for reaction, n := range counts {
-		score += n * t.Weights[reaction]
+		score += n * t.Weight(reaction)
 	}
 	return score
 }
 
 // WeightsID changes whenever the weights do. It is short, since every counter row has it.
-func (t Type) WeightsID() string { return model.Digest(fmt.Sprint(t.Weights))[:4] }
+func (t Type) WeightsID() string {
+	if t.AnyEmoji {
+		return model.Digest(AnyReactions, strconv.FormatBool(t.Custom))[:4]
+	}
+	return model.Digest(fmt.Sprint(t.Weights))[:4]
+}
+
+// Room is how many different reactions an item and a user may have, where the type's own list does not bound that.
+// A private type's items have no limit, as a refusal would tell what other people hold.
+func (t Type) Room() model.Room {
+	switch {
+	case !t.AnyEmoji:
+		return model.Room{}
+	case t.Private:
+		return model.Room{PerUser: model.ReactionsPerUser}
+	}
+	return model.Room{PerUser: model.ReactionsPerUser, PerItem: model.ReactionsPerItem}
+}
 
 // ScoreOf is the score that one user's reactions add.
 func (t Type) ScoreOf(reactions []string) (score int64) {
 	for _, reaction := range reactions {
-		score += t.Weights[reaction]
+		score += t.Weight(reaction)
 	}
 	return score
 }

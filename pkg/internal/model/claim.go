@@ -104,12 +104,14 @@ func (cs Claims) Compact(changes []Change) (kept []Change) {
 //
 // So a user who voted up, and as a visitor voted down and took that back, holds up.
 func Combine(own, given Stake) Stake {
-	gift := heldPart(given.Holding).Beyond(own.Holding)
+	// The user's removals of what they were given are never folded, so what is folded is of other reactions.
+	unfolded := like.Holding{Whole: own.Holding.Whole, Toggles: own.Holding.Toggles}
+	gift := heldPart(given.Holding).Beyond(unfolded)
 	if gift.IsZero() {
 		return own
 	}
-	combined := Stake{Holding: like.Merge(own.Holding, gift), Origin: max(own.Origin, given.Origin)}
-	if combined.Liked() {
+	combined := Stake{Holding: like.Merge(unfolded, gift), Origin: max(own.Origin, given.Origin)}
+	if combined.Holding.Folded = own.Holding.Folded; combined.Liked() {
 		combined.LikedAt = min(given.LikedAt, cmp.Or(own.LikedAt, given.LikedAt))
 	}
 	return combined

@@ -54,7 +54,7 @@ func (e Edge) Equal(other Edge) bool { return reflect.DeepEqual(e, other) }
 
 // NeededFormat is the least format that can hold the edge.
 func (e Edge) NeededFormat() int {
-	return formatFor(len(e.Holding.Toggles) > 0 || IsVisitor(e.User), len(e.Removals) > 0)
+	return formatFor(len(e.Holding.Toggles) > 0 || IsVisitor(e.User), len(e.Removals) > 0 || e.Holding.Folded != 0 || e.Given.Holding.Folded != 0)
 }
 
 // Sides returns what the user did themselves, and what they were given by claims.
@@ -65,8 +65,12 @@ func (e Edge) Sides() (own, given Stake) {
 	return e.Own, e.Given
 }
 
-// WithSides is the reverse of Sides.
+// KeptRemovals is how many removals of single reactions an edge tells apart. A type with a list of reactions has fewer than that.
+const KeptRemovals = 40
+
+// WithSides is the reverse of Sides. It folds old removals, except those that take back what the user was given.
 func (e Edge) WithSides(own, given Stake) Edge {
+	own.Holding, given.Holding = own.Holding.Fold(KeptRemovals, given.Holding.Held()...), given.Holding.Fold(KeptRemovals)
 	if e.Stake, e.Own, e.Given = Combine(own, given), own, given; given.Holding.IsZero() {
 		e.Own = Stake{}
 	}

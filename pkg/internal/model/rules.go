@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Refusal is a rule's reason to refuse a request. Its value is the code that programs see.
 type Refusal string
@@ -12,6 +15,7 @@ const (
 	RefusedLocked   Refusal = "locked"
 	RefusedBlocked  Refusal = "blocked"
 	RefusedByAuthor Refusal = "blocked_by_author"
+	RefusedFull     Refusal = "full"
 )
 
 func (r Refusal) Error() string {
@@ -21,6 +25,7 @@ func (r Refusal) Error() string {
 		RefusedLocked:   "this item is locked",
 		RefusedBlocked:  "this user is blocked",
 		RefusedByAuthor: "the item's author has blocked this user",
+		RefusedFull:     fmt.Sprintf("an item takes %d different reactions, and a user holds %d on one item; this would be one more", ReactionsPerItem, ReactionsPerUser),
 	}[r]
 }
 

@@ -80,6 +80,7 @@ func (s Stake) Without(changes []Change) Stake {
 			kept = like.Merge(kept, part)
 		}
 	}
+	kept.Folded = s.Holding.Folded
 	s.Holding = kept
 	return s.Past(0)
 }

@@ -61,6 +61,14 @@ func (c *itemCopy) head(now time.Time) *model.ShardSummary {
 	return nil
 }
 
+// reactions has the pending ones too, where the cache has the item.
+func (c *itemCopy) reactions(now time.Time) model.Sums {
+	if c.cached.Usable(now) {
+		return c.cached.Count().Reactions
+	}
+	return c.stored.Count().Reactions
+}
+
 func cachedOf(copies []*itemCopy) []*cache.Item {
 	items := make([]*cache.Item, len(copies))
 	for i, c := range copies {

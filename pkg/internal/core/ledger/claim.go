@@ -43,7 +43,7 @@ func (d *draft) reviseVisitor(before model.Edge, changes []model.Change) model.E
 	log := d.logOf(after, claims)
 	var news []model.Change
 	for _, c := range changes {
-		if logged := asLogged(c); c.Origin() > fence && !slices.ContainsFunc(log, func(other model.Change) bool { return reflect.DeepEqual(other, logged) }) {
+		if logged := asLogged(c); c.Origin() > fence && !isFolded(c, after.Holding) && !slices.ContainsFunc(log, func(other model.Change) bool { return reflect.DeepEqual(other, logged) }) {
 			after.User, news, log = c.User, append(news, c), append(log, logged)
 		}
 	}
@@ -64,12 +64,20 @@ func (d *draft) reviseVisitor(before model.Edge, changes []model.Change) model.E
 	withdrawn.Holding, withdrawn.LikedAt = withdrawn.Holding.Withdrawn(), 0
 	stake := model.Stake{}.WithAll(kept, fence)
 	stake.Holding, stake.Origin = like.Merge(stake.Holding, withdrawn.Holding), max(stake.Origin, withdrawn.Origin)
+	stake.Holding.Folded = after.Holding.Folded
+	stake.Holding = stake.Holding.Fold(model.KeptRemovals)
+	log = slices.DeleteFunc(log, func(c model.Change) bool { return isFolded(c, stake.Holding) })
 	if stake = stake.Past(0); !reflect.DeepEqual(stake, after.Stake) {
 		keptNews, _ := claims.Divide(news, "")
 		after.Stake, after.Cause = stake, causeOfLast(keptNews, model.CauseClaim)
 	}
 	after.Log, after.HandedUpTo = claims.Compact(log), claims.Last().At
 	return after
+}
+
+// isFolded reports whether a holding has folded a change away, or would.
+func isFolded(c model.Change, h like.Holding) bool {
+	return c.Toggles() && h.HasFolded(c.Holding.Toggles[0])
 }
 
 // logOf returns the changes that a visitor's edge has yet to answer for. One that was handed over

@@ -42,9 +42,9 @@ func StandingOf(item model.Item, r model.Ranking, kind config.Type, now int64) m
 	case model.SortHot:
 		s.Rank = hot(s.Score, item.Created())
 	case model.SortBest:
-		s.Rank = best(count.Reactions, kind.Weights)
+		s.Rank = best(count.Reactions, kind.Offer)
 	case model.SortControversial:
-		s.Rank = controversial(count.Reactions, kind.Weights)
+		s.Rank = controversial(count.Reactions, kind.Offer)
 	}
 	switch {
 	case r.Parent != "":
@@ -67,15 +67,17 @@ func hot(score, created int64) float64 {
 }
 
 // best is the lower bound of Wilson's interval for the mean weight, scaled from 0 for the least weight to 1 for the greatest.
-func best(reactions model.Sums, weights map[string]int64) float64 {
+func best(reactions model.Sums, offer config.Offer) float64 {
 	var held, sum int64
-	for reaction, weight := range weights {
-		held, sum = held+reactions[reaction], sum+reactions[reaction]*weight
+	for reaction, n := range reactions {
+		if offer.Has(reaction) {
+			held, sum = held+n, sum+n*offer.Weight(reaction)
+		}
 	}
 	if held <= 0 {
 		return 0
 	}
-	all := slices.Collect(maps.Values(weights))
+	all := slices.Collect(maps.Values(offer.Weights))
 	least, greatest := slices.Min(all), slices.Max(all)
 	n, p, z := float64(held), 1.0, wilsonZ
 	if least < greatest {
@@ -88,12 +90,12 @@ func best(reactions model.Sums, weights map[string]int64) float64 {
 	return (p + z*z/(2*n) - z*math.Sqrt((p*(1-p)+z*z/(4*n))/n)) / (1 + z*z/n)
 }
 
-func controversial(reactions model.Sums, weights map[string]int64) float64 {
+func controversial(reactions model.Sums, offer config.Offer) float64 {
 	var ups, downs float64
 	for reaction, n := range reactions {
-		if weights[reaction] > 0 {
+		if offer.Weight(reaction) > 0 {
 			ups += float64(n)
-		} else if weights[reaction] < 0 {
+		} else if offer.Weight(reaction) < 0 {
 			downs += float64(n)
 		}
 	}

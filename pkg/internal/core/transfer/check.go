@@ -42,10 +42,23 @@ func Check(row client.Row, accepts client.Config, now time.Time) error {
 	return fmt.Errorf("kind %.64q is not one of item, author, parent, total, unlikes, block, unblock, erasure, deletion, lock, author_block, removal", row.Kind)
 }
 
-// Offered is false of a row that names a type or a reaction which the stack does not have.
+// OfferOf is the reactions of a type, as a stack's config tells them.
+func OfferOf(kind client.TypeConfig) config.Offer {
+	return config.Offer{Reactions: kind.Reactions, Weights: kind.Weights, AnyEmoji: kind.Any, Custom: kind.Custom}
+}
+
+// Offered is false of a row that names a type which the stack does not have, or a reaction which it does not have in that form.
 func Offered(row client.Row, accepts client.Config) bool {
-	_, matches := config.MatchReaction(row.Reaction, accepts.Of(row.Type).Reactions)
-	return row.Type == "" || slices.Contains(accepts.Types, row.Type) && (row.Reaction == "" || matches)
+	return row.Type == "" || slices.Contains(accepts.Types, row.Type) && (row.Reaction == "" || OfferOf(accepts.Of(row.Type)).Has(row.Reaction))
+}
+
+// ReactionOf is the reaction that a good row gives or removes, as it is stored.
+func ReactionOf(row client.Row, kind client.TypeConfig) string {
+	if row.Retired && row.Reaction != "" {
+		return row.Reaction
+	}
+	reaction, _ := OfferOf(kind).Match(cmp.Or(row.Reaction, kind.Reactions[0]))
+	return reaction
 }
 
 func checkType(row client.Row, accepts client.Config) error {
@@ -111,9 +124,11 @@ func checkReaction(row client.Row, accepts client.Config) error {
 	case row.Reaction == "", row.Retired && config.IsReactionName(row.Reaction):
 		return nil
 	}
-	reactions := accepts.Of(row.Type).Reactions
-	reaction, _ := config.MatchReaction(row.Reaction, reactions)
-	return checkName("reaction", reaction, reactions)
+	offer := OfferOf(accepts.Of(row.Type))
+	if _, found := offer.Match(row.Reaction); !found {
+		return fmt.Errorf("reaction %.64q is not %s", row.Reaction, offer.Choices())
+	}
+	return nil
 }
 
 func checkCount(row client.Row) error {

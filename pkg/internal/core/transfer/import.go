@@ -13,7 +13,6 @@ import (
 	"github.com/likes/likes/pkg/internal/backend/queue"
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/clock"
-	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/core/jobs"
 	"github.com/likes/likes/pkg/internal/model"
 )
@@ -63,7 +62,12 @@ func (t *Transfer) Import(ctx context.Context, rows []json.RawMessage) (client.I
 	}
 	var messages []model.Message
 	var others []goodRow
+	crowding := crowding{}
 	for _, row := range good {
+		if err := crowding.add(row, t.Accepts.Of(row.Type), stored); err != nil {
+			imported.Refused = append(imported.Refused, client.Refusal{Row: row.place, Detail: err.Error()})
+			continue
+		}
 		cause := stored.overrules(row, now)
 		if cause == "" {
 			imported.Queued++
@@ -126,7 +130,7 @@ func micros(t time.Time, ifZero int64) int64 {
 
 func (t *Transfer) add(m *model.Message, row goodRow, now int64) {
 	kind := t.Accepts.Of(row.Type)
-	reaction, _ := config.MatchReaction(cmp.Or(row.Reaction, kind.Reactions[0]), kind.Reactions)
+	reaction := ReactionOf(row.Row, kind)
 	origin := min(row.version(), now)
 	// Of two totals without a time the later row stands, in one request as in two.
 	total := model.OpeningTotal{Ref: row.ref(), Count: row.Count, Version: micros(row.At, now+int64(row.place)), Origin: origin}

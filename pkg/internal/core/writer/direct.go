@@ -77,11 +77,18 @@ func (d *Direct) Charge(ctx context.Context, user model.UserKey, limit model.Lim
 func (d *Direct) admit(ctx context.Context, w Write) (store.Rows, model.Message, error) {
 	began, key, l := d.Clock.Now(), w.Key(), w.Limits
 	rows, err := d.Store.Read(ctx, store.Keys{Edges: []model.EdgeKey{key}, Users: []model.UserKey{key.Owner}, Shards: []model.ShardKey{w.Head()}, Limits: l.names()})
+	var counted model.Sums
+	if err == nil && w.Room.PerItem > 0 && w.Adds() {
+		counted, err = d.reactionsOf(ctx, rows.Shards[w.Head()], w.Reaction())
+	}
 	if err != nil {
 		return rows, w.Message(Prior{}, began), cmp.Or(w.Refusal(Prior{}, nil), err)
 	}
 	edge, user, now := rows.Edges[key], rows.Users[key.Owner], d.Clock.Now().UnixMicro()
-	prior := Prior{Known: true, Version: edge.Holding.Version(), LikedAt: edge.LikedAt, Blocked: user.Blocks(now), Wait: user.Wait, Head: new(rows.Shards[w.Head()].Summary())}
+	prior := Prior{
+		Known: true, Version: edge.Holding.Version(), LikedAt: edge.LikedAt, Held: edge.Holding.Held(),
+		Blocked: user.Blocks(now), Wait: user.Wait, Head: new(rows.Shards[w.Head()].Summary()), Counted: counted,
+	}
 	_, byUser := l.User.Take(user.WholeAt, now, 1)
 	_, byAddress := l.Address.Take(rows.Limits[l.Address.Name].WholeAt, now, 1)
 	if err := w.Refusal(prior, model.Longest(byUser, byAddress, limits.PlaceRefusal(rows.Limits[l.Places.Name], key.Owner, l.Places, now))); err != nil {
@@ -101,6 +108,18 @@ func (d *Direct) admit(ctx context.Context, w Write) (store.Rows, model.Message,
 		err = d.Limits.TakePlace(ctx, rows, key.Owner, l.Places)
 	}
 	return rows, message, err
+}
+
+// reactionsOf is an item's reactions, or only its head's if those show that the wanted one is in use.
+func (d *Direct) reactionsOf(ctx context.Context, head model.Shard, wanted string) (model.Sums, error) {
+	if head.Reactions[wanted] > 0 {
+		return head.Reactions, nil
+	}
+	items, err := d.Store.Complete(ctx, []model.Shard{head})
+	if err != nil {
+		return nil, err
+	}
+	return items[0].Count().Reactions, nil
 }
 
 // names lists the limits that have a row of their own.

@@ -5,13 +5,14 @@ import (
 	"errors"
 	"time"
 
+	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/like"
 )
 
 // ErrUnchecked refuses a write that only the door can judge, while it cannot ask the store. Nothing else keeps
 // one person from being many visitors. Nor can the consumer tell an unknown item from one whose naming is still queued.
-var ErrUnchecked = errors.New("the limits on visitors, or whether the item is known, cannot be checked now; try again")
+var ErrUnchecked = errors.New("the limits on visitors or on custom reactions, or whether the item is known, cannot be checked now; try again")
 
 // Write is a request as an Intake gets it.
 type Write struct {
@@ -19,6 +20,7 @@ type Write struct {
 	model.Change
 	Author string
 	Limits Limits
+	Room   model.Room
 }
 
 // Limits are those that a write counts against. A write that is refused takes from none, unless it loses a race for the last of one.
@@ -31,9 +33,12 @@ type Limits struct {
 type Prior struct {
 	// Version is the greatest that the edge is known to have had.
 	Version int64
-	// LikedAt is since when the user has held any reaction, or 0. It counts only if Known.
+	// LikedAt is since when the user has held any reaction, or 0, and Held lists those. They count only if Known.
 	Known   bool
 	LikedAt int64
+	Held    []string
+	// Counted has the item's reactions, if Head is known and the write has a Room.
+	Counted model.Sums
 	Blocked bool
 	Wait    model.Wait
 	// Head sums up the item's head, and is nil if that is not known.
@@ -48,11 +53,22 @@ func (w Write) Refusal(prior Prior, limited error) error {
 	case w.NoSelf && w.Author == w.User:
 		return model.RefusedSelf
 	case prior.Head != nil:
-		return cmp.Or(w.RefusalBy(*prior.Head), limited)
+		return cmp.Or(w.RefusalBy(*prior.Head), w.roomRefusal(prior), limited)
 	case w.KnownOnly:
 		return cmp.Or(limited, ErrUnchecked)
 	}
-	return limited
+	return cmp.Or(limited, w.roomRefusal(prior))
+}
+
+// roomRefusal lets an emoji in unchecked, as there are only so many. Nothing else would bound the custom names.
+func (w Write) roomRefusal(prior Prior) error {
+	switch {
+	case !w.Room.Fits(w.Change, prior.Held, prior.Counted):
+		return model.RefusedFull
+	case prior.Head == nil && w.Room.PerItem > 0 && w.Adds() && config.IsCustomName(w.Reaction()):
+		return ErrUnchecked
+	}
+	return nil
 }
 
 // IsRefusal tells an answer to a write from a failure to judge it.

@@ -53,6 +53,8 @@ type Request struct {
 	Address string
 	// From is the client's network, where the type keeps a digest of it.
 	From netip.Prefix
+	// Room holds for every caller.
+	Room model.Room
 	// VisitorsPerAddress, on a visitor's like, is how many different ones the item takes from Address in a day.
 	VisitorsPerAddress int
 	// Unlimited lifts the limits and the bot rules.
@@ -73,7 +75,7 @@ type Result struct {
 // Set takes a request. One that is dated ahead is not answered until its time has come. A later request
 // is then dated later, also if it learns nothing of this one because this is only queued.
 func (w *Writer) Set(ctx context.Context, r Request) (Result, error) {
-	write := Write{Change: r.Change, Author: r.Author}
+	write := Write{Change: r.Change, Author: r.Author, Room: r.Room}
 	if r.From.IsValid() {
 		write.Network = w.Networks.Digest(ctx, r.From)
 	}

@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"hash/maphash"
 	"slices"
+	"strings"
 
 	"github.com/likes/likes/pkg/client"
-	"github.com/likes/likes/pkg/internal/config"
+	"github.com/likes/likes/pkg/internal/core/transfer"
 	"github.com/likes/likes/pkg/internal/tool/rowfile"
 	"github.com/likes/likes/pkg/like"
 )
@@ -16,7 +17,7 @@ const (
 	buckets     = 1 << 17
 	bucketSlots = 8
 	// reactionBits are the low bits of a slot's hash.
-	reactionBits = 8
+	reactionBits = 12
 )
 
 // Overlaps finds the rows that speak of the same like or total as an earlier one.
@@ -27,6 +28,9 @@ type Overlaps struct {
 
 	seed maphash.Seed
 	seen *[buckets][bucketSlots]slot
+	// reactions has those met so far, and numbers the place of each, from 1.
+	reactions []string
+	numbers   map[string]int
 }
 
 // Overlap counts rows of one sort, and describes the first.
@@ -63,11 +67,9 @@ func (o *Overlaps) add(line rowfile.Line, accepts client.Config) error {
 	if row.Kind != "" && !isTotal || row.Removed || row.Added || row.Retired {
 		return nil
 	}
-	// A row that names no reaction has the first.
-	reaction, _ := config.MatchReaction(row.Reaction, kind.Reactions)
-	number := 1 + max(slices.Index(kind.Reactions, reaction), 0)
-	if row.Unlike {
-		number = 0
+	number, numbered := o.numberOf(row, kind)
+	if !numbered {
+		return nil
 	}
 	key := rowKey{row.Type, row.Item, row.User, row.Visitor, 0}
 	if isTotal || kind.Several {
@@ -75,7 +77,7 @@ func (o *Overlaps) add(line rowfile.Line, accepts client.Config) error {
 	}
 	standing, isNew := o.slotOf(key)
 	this := slot{standing.hash>>reactionBits<<reactionBits | uint64(number), row.At.UnixMicro()}
-	before, now := standing.state(kind.Reactions), this.state(kind.Reactions)
+	before, now := standing.state(o.reactions), this.state(o.reactions)
 	if isNew || now.Beats(before) {
 		*standing = this
 	}
@@ -91,6 +93,22 @@ func (o *Overlaps) add(line rowfile.Line, accepts client.Config) error {
 		o.Replaced.add(line, stands)
 	}
 	return nil
+}
+
+// numberOf is 0 for an unlike. It gives out no more numbers than a slot has room for.
+func (o *Overlaps) numberOf(row client.Row, kind client.TypeConfig) (number int, numbered bool) {
+	if row.Unlike {
+		return 0, true
+	}
+	reaction := transfer.ReactionOf(row, kind)
+	if o.numbers == nil {
+		o.numbers = map[string]int{}
+	}
+	if o.numbers[reaction] == 0 && len(o.reactions) < 1<<reactionBits-1 {
+		o.reactions = append(o.reactions, strings.Clone(reaction))
+		o.numbers[o.reactions[len(o.reactions)-1]] = len(o.reactions)
+	}
+	return o.numbers[reaction], o.numbers[reaction] > 0
 }
 
 type rowKey struct {

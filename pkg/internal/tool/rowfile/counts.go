@@ -1,13 +1,15 @@
 package rowfile
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/emoji"
 )
 
 var sumLabel = regexp.MustCompile(`(?i)^(grand )?(totals?|sum):?$`)
@@ -37,16 +39,20 @@ func parseCount(text string) (int64, error) {
 // isTally is true of a column that counts one reaction.
 func (r *reading) isTally(column string) bool {
 	return againstTally.MatchString(normal(column)) || slices.ContainsFunc(r.Accepts.Types, func(kind string) bool {
-		return tallied(column, r.Accepts.Of(kind).Reactions) >= 0
+		return tallied(column, r.Accepts.Of(kind)) != ""
 	})
 }
 
 var tallySuffix = regexp.MustCompile(`(?i)s?[ _-]?(count|total)?$`)
 
-// tallied is the index of the reaction that a column such as love_count is named after, or -1.
-func tallied(column string, reactions []string) int {
-	column = strings.TrimSpace(column)
-	return slices.Index(reactions, cmp.Or(named(column, reactions).reaction, named(tallySuffix.ReplaceAllString(column, ""), reactions).reaction))
+// tallied is the reaction that a column such as love_count is named after, or "".
+func tallied(column string, kind client.TypeConfig) string {
+	for _, name := range []string{strings.TrimSpace(column), tallySuffix.ReplaceAllString(strings.TrimSpace(column), "")} {
+		if _, isEmoji := emoji.Plain(name); isEmoji || namesListed(name, kind) {
+			return named(name, kind).reaction
+		}
+	}
+	return ""
 }
 
 // checkTallies refuses a file with a count of another reaction than the default, unless the user has said which one is read.
@@ -61,7 +67,7 @@ func (r *reading) checkTallies(rec record) error {
 		return nil
 	}
 	for i, column := range rec.columns {
-		if tallied(column, kind.Reactions) > 0 || againstTally.MatchString(normal(column)) && (len(kind.Reactions) > 1 || i == found[fieldCount]) {
+		if own := tallied(column, kind); own != "" && own != kind.Reactions[0] || againstTally.MatchString(normal(column)) && (hasChoice(kind) || i == found[fieldCount]) {
 			return fmt.Errorf("the column %.64q seems to count a reaction of its own, and an import reads one count a row; "+
 				"import the file once for each such column, as with --map count=%.64s --map-reaction %.64s=REACTION", column, counted, counted)
 		}

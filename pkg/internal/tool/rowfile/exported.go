@@ -18,8 +18,8 @@ func (r *reading) exportedNames(v values, row *client.Row) {
 	if !v.retired {
 		row.Type = spelled(row.Type, r.Accepts.Types)
 	}
-	if text, isTranslated := r.translated(row.Reaction); row.Reaction != "" && (isTranslated || !v.retired) {
-		if m := named(text, r.Accepts.Of(row.Type).Reactions); m.known() {
+	if text, isTranslated := r.translated(row.Reaction); row.Reaction != "" && (isTranslated || !v.retired && !transfer.Offered(*row, r.Accepts)) {
+		if m := named(text, r.Accepts.Of(row.Type)); m.known() {
 			row.Reaction, row.Unlike = m.reaction, m.unlike
 		}
 	}

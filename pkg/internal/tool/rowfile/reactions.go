@@ -9,6 +9,8 @@ import (
 
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/config"
+	"github.com/likes/likes/pkg/internal/core/transfer"
+	"github.com/likes/likes/pkg/internal/emoji"
 )
 
 // unlikeWord is how a table, which has no null, spells an unlike.
@@ -33,11 +35,31 @@ type meaning struct {
 
 func (m meaning) known() bool { return m.reaction != "" || m.unlike }
 
-func named(text string, reactions []string) meaning {
-	if reaction, found := config.MatchReaction(spelled(text, reactions), reactions); found {
+// named also takes a shortcode for its emoji and an emoji for its shortcode, since every chat exports one or the other.
+func named(text string, kind client.TypeConfig) meaning {
+	offer := transfer.OfferOf(kind)
+	meant := emojiOf(text)
+	// In another system's file :tada: is the emoji, and no custom name.
+	offer.Custom = offer.Custom && meant == ""
+	if reaction, found := offer.Match(spelled(text, kind.Reactions)); found {
 		return meaning{reaction: reaction}
 	}
+	if meant != "" {
+		if reaction, found := offer.Match(meant); found {
+			return meaning{reaction: reaction}
+		}
+		if i := slices.IndexFunc(kind.Reactions, func(name string) bool { return emojiOf(name) == meant }); i >= 0 {
+			return meaning{reaction: kind.Reactions[i]}
+		}
+	}
 	return meaning{unlike: strings.EqualFold(text, unlikeWord)}
+}
+
+// emojiOf is the plain emoji that text is or names, or "".
+func emojiOf(text string) string {
+	plain, _ := emoji.Plain(text)
+	byName, _ := emoji.Named(text)
+	return cmp.Or(plain, byName)
 }
 
 // sameValue takes 1, +1 and 1.0 for one value, as a spreadsheet does.
@@ -53,7 +75,7 @@ func (r *reading) translated(text string) (_ string, found bool) {
 		return to, true
 	}
 	for _, from := range slices.Sorted(maps.Keys(r.Reactions)) {
-		if _, sameEmoji := config.MatchReaction(text, []string{from}); sameEmoji || sameValue(from, text) {
+		if _, sameEmoji := (config.Offer{Reactions: []string{from}}).Match(text); sameEmoji || sameValue(from, text) {
 			return r.Reactions[from], true
 		}
 	}
@@ -63,7 +85,7 @@ func (r *reading) translated(text string) (_ string, found bool) {
 func (r *reading) checkTranslations() error {
 	for _, from := range slices.Sorted(maps.Keys(r.Reactions)) {
 		to := r.Reactions[from]
-		if !slices.ContainsFunc(r.Accepts.Types, func(kind string) bool { return named(to, r.Accepts.Of(kind).Reactions).known() }) {
+		if !slices.ContainsFunc(r.Accepts.Types, func(kind string) bool { return named(to, r.Accepts.Of(kind)).known() }) {
 			return fmt.Errorf("--map-reaction translates %.64q to %.64q, which is neither a reaction of any type nor %s", from, to, unlikeWord)
 		}
 	}
@@ -72,7 +94,7 @@ func (r *reading) checkTranslations() error {
 
 func (r *reading) meaningOf(text string, kind client.TypeConfig, column reactionColumn) meaning {
 	text, isTranslated := r.translated(text)
-	if m := named(text, kind.Reactions); m.known() || isTranslated {
+	if m := named(text, kind); m.known() || isTranslated {
 		return m
 	}
 	if i := slices.IndexFunc(kind.Reactions, func(name string) bool { return sameValue(name, text) }); i >= 0 {
@@ -99,6 +121,8 @@ func weightOf(kind client.TypeConfig, reaction string) int64 {
 	return 1
 }
 
+func hasChoice(kind client.TypeConfig) bool { return len(kind.Reactions) > 1 || kind.Any }
+
 func hasNegative(kind client.TypeConfig) bool {
 	return slices.ContainsFunc(kind.Reactions, func(reaction string) bool { return weightOf(kind, reaction) < 0 })
 }
@@ -111,7 +135,8 @@ func (r *reading) reactionOf(v values, typeName string) (meaning, error) {
 		return meaning{unlike: true}, nil
 	}
 	m := r.meaningOf(text, kind, column)
-	switch text, _ = r.translated(text); {
+	text, _ = r.translated(text)
+	switch _, isNumber := numberOf(text); {
 	case m.known():
 		return m, nil
 	case !slices.Contains(r.Accepts.Types, typeName):
@@ -119,11 +144,14 @@ func (r *reading) reactionOf(v values, typeName string) (meaning, error) {
 		return meaning{reaction: text}, nil
 	case isNull(fieldReaction, text):
 		return m, fmt.Errorf("reaction %q could be an unlike or the default reaction; say which with --map-reaction NULL=%s or NULL=REACTION", text, unlikeWord)
+	case kind.Custom && config.IsCustomName(":"+text+":") && !isNumber:
+		r.notes.addOneOfMany(fmt.Sprintf("%q names no emoji, so it is the custom reaction :%s:.", text, strings.ToLower(text)))
+		return named(":"+text+":", kind), nil
 	case text != "":
-		return m, fmt.Errorf("reaction %.64q is not one of %s; --map-reaction VALUE=REACTION translates a site's own values", text, strings.Join(kind.Reactions, ", "))
+		return m, fmt.Errorf("reaction %.64q is not %s; --map-reaction VALUE=REACTION translates a site's own values", text, transfer.OfferOf(kind).Choices())
 	case column != reactionColumn{} && (column.coded || hasNegative(kind)):
 		return m, fmt.Errorf("the reaction is empty, and need not mean %s; say what it means with --map-reaction =REACTION or =%s", kind.Reactions[0], unlikeWord)
-	case column == reactionColumn{} && len(kind.Reactions) > 1:
+	case column == reactionColumn{} && hasChoice(kind):
 		r.notes.add(fmt.Sprintf("No column holds the reaction, so every row is %s; --map reaction=COLUMN names one.", kind.Reactions[0]))
 	}
 	return m, nil

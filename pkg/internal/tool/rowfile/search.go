@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/core/transfer"
 )
 
 const (
@@ -27,7 +30,13 @@ type search struct {
 func (r *reading) tells(value sighting) bool {
 	_, isTranslated := r.translated(value.text)
 	_, isNumber := numberOf(value.text)
-	return isTranslated || looksLikeReaction(value.text) || !isNumber && named(value.text, r.Accepts.Of(value.kind).Reactions).known()
+	return isTranslated || looksLikeReaction(value.text) || !isNumber && namesListed(value.text, r.Accepts.Of(value.kind))
+}
+
+// namesListed leaves out what a type takes for being any emoji's shortcode. So are "cat" and "book", which any column may hold.
+func namesListed(text string, kind client.TypeConfig) bool {
+	kind.Any = kind.Any && strings.HasPrefix(text, ":")
+	return named(text, kind).known()
 }
 
 // gatherClues returns the columns in which the row has a value that is new.
@@ -127,9 +136,9 @@ func (r *reading) chooseReactions() error {
 func (r *reading) useReactions(c *clues) error {
 	read := r.readingOf(c)
 	if len(read.unknown) > 0 && (read.coded || read.inferred && len(read.unknown) == len(c.values)) {
-		return fmt.Errorf("the column %.64q seems to hold the reaction, but %s is not one of %s; "+
+		return fmt.Errorf("the column %.64q seems to hold the reaction, but %s is not %s; "+
 			"translate its values with --map-reaction VALUE=REACTION,VALUE=%s, or leave it out with --map reaction=",
-			c.name, strings.Join(read.unknown[:min(len(read.unknown), maxValuesNamed)], ", "), strings.Join(r.Accepts.Of(c.values[0].kind).Reactions, ", "), unlikeWord)
+			c.name, strings.Join(read.unknown[:min(len(read.unknown), maxValuesNamed)], ", "), transfer.OfferOf(r.Accepts.Of(c.values[0].kind)).Choices(), unlikeWord)
 	}
 	r.reactions, r.names.fieldOf[normal(c.name)] = read.reactionColumn, fieldReaction
 	return nil

@@ -1,0 +1,174 @@
+package e2e
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/api/auth"
+	"github.com/likes/likes/pkg/internal/tool/tap"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+var (
+	chat    = withFile("types: {message: {reactions: any, custom: true, several: true, visitors: true, sorts: [best]}, mood: {reactions: any}}")
+	message = client.Ref{Type: "message", Item: "M"}
+)
+
+// animal is the nth of 63 emoji that Unicode puts in a row.
+func animal(n int) string { return string(rune('🐀' + n)) }
+
+func custom(n int) string { return fmt.Sprint(":n", n, ":") }
+
+func (s *stack) reactionsOf(ref client.Ref) map[string]int64 {
+	return must(s.Admin.Count(ctx, ref)).Reactions
+}
+
+func TestAnyEmojiThroughEveryLayer(t *testing.T) {
+	t.Parallel()
+	s := start(t, chat)
+	const heart = "\u2764\uFE0F"
+	require.NoError(t, s.Admin.SetAuthor(ctx, message, "ada"))
+	assert.Equal(t, "👍", s.like("A", message).Reaction)
+	for _, spelling := range []string{"👍🏽", "\u2764", ":Party_Parrot:", "🎉"} {
+		s.like("B", message, client.WithReaction(spelling))
+	}
+	want := map[string]int64{"👍": 2, heart: 1, ":party_parrot:": 1}
+	assert.Equal(t, want, s.unlike("B", message, client.WithReaction("🎉")).Reactions.Map())
+	for _, bad := range []string{"like", "👍👍", ":a b:", "🏽"} {
+		s.refuses(s.send(s.Token("A", auth.User), "PUT /v1/likes/message?item=M&reaction="+url.QueryEscape(bad), ""), 400, "is not one emoji, or")
+	}
+	s.refuses(s.send(s.Token("A", auth.User), "PUT /v1/likes/mood?item=M&reaction=:parrot:", ""), 400, "is not one emoji")
+	s.atEveryStage(func() {
+		count := must(s.Admin.As("B").Count(ctx, message))
+		assert.Equal(t, []any{int64(2), int64(4), want}, []any{count.Count, count.Score, count.Reactions})
+		assert.Equal(t, []string{"👍", ":party_parrot:", heart}, count.Held.List())
+	})
+	assert.Contains(t, s.send(s.Admin.Token, "GET /v1/likers/message?item=M&reaction="+url.QueryEscape("\u2764"), "").Body.String(), `"total":1,"users":[{"user":"B"`)
+	assert.Equal(t, 2, must(s.Admin.Match(ctx, client.Removal{Ref: message, Reaction: "👍🏿"})).Matched)
+	assert.EqualValues(t, 4, must(s.Admin.Top(ctx, "message", client.Hour, 1))[0].Score)
+	assert.EqualValues(t, 4, must(s.Admin.As("ada").Received(ctx, "message", client.Page{})).Score)
+	// Wilson's bound for 4 of 4 is 4 / (4 + z²).
+	assert.InDelta(t, 0.70893, must(s.Admin.Ranks(ctx, "message", client.Order{Sort: "best"}, client.Page{})).Items[0].Rank, 1e-4)
+
+	other := start(t, chat)
+	other.load(collect(s.Admin.Export(ctx), func(r client.Row) client.Row { return r })...)
+	assert.Equal(t, want, other.reactionsOf(message))
+}
+
+func TestWritesAnswerHasTheReactions(t *testing.T) {
+	t.Parallel()
+	s := start(t, withFile("types: {post: {}, saved: {private: true}}"))
+	assert.Equal(t, map[string]int64{"love": 1}, s.like("A", x, client.WithReaction("LOVE")).Reactions.Map())
+	assert.Equal(t, map[string]int64{}, s.unlike("A", x).Reactions.Map())
+	assert.Empty(t, s.like("A", client.Ref{Type: "saved", Item: "X"}).Reactions)
+}
+
+func TestItemTakes50ReactionsAndAUser20(t *testing.T) {
+	t.Parallel()
+	s := start(t, chat)
+	put := func(user, reaction string) answer {
+		return s.send(s.Admin.Token, "PUT /v1/likes/message?item=M&user="+user+"&reaction="+url.QueryEscape(reaction), "")
+	}
+	for n := range 50 {
+		require.Equal(t, 200, put(fmt.Sprint("u", n/20), animal(n)).Code)
+	}
+	s.atEveryStage(func() {
+		for _, refused := range []answer{put("u0", animal(30)), put("u2", animal(50)), put("new", ":parrot:")} {
+			assert.Equal(t, []any{409, client.CodeFull}, []any{refused.Code, refused.Problem.Code})
+		}
+		assert.Equal(t, 200, put("u0", animal(0)).Code, "a repeat")
+		assert.Equal(t, 200, put("new", animal(0)).Code, "one that is in use")
+	})
+	s.unlike("u0", message, client.WithReaction(animal(1)))
+	assert.Equal(t, 200, put("u0", animal(50)).Code)
+	assert.Len(t, s.reactionsOf(message), 50)
+}
+
+func TestOnlyACustomNameWaitsForItsItemToBeChecked(t *testing.T) {
+	t.Parallel()
+	s := start(t, chat)
+	s.down("DynamoDB")
+	token := s.Token("A", auth.User)
+	assert.Equal(t, 202, s.send(token, "PUT /v1/likes/message?item=M&reaction="+url.QueryEscape("🎉"), "").Code)
+	assert.Equal(t, 202, s.send(token, "DELETE /v1/likes/message?item=M&reaction="+url.QueryEscape("👍🏽"), "").Code)
+	s.refuses(s.send(token, "PUT /v1/likes/message?item=M&reaction=:parrot:", ""), 503, "custom reactions")
+}
+
+func TestRowsStayBoundedForSomeoneWhoTriesEverything(t *testing.T) {
+	t.Parallel()
+	s := start(t, chat)
+	var largest atomic.Int64
+	s.Intercept(func(_ context.Context, call tap.Call) (any, error) {
+		if tx, is := call.Input.(*dynamodb.TransactWriteItemsInput); is {
+			for _, w := range tx.TransactItems {
+				if w.Put != nil {
+					largest.Store(max(largest.Load(), int64(len(must(json.Marshal(w.Put.Item))))))
+				}
+			}
+		}
+		return call.Do()
+	})
+	user, visitor := s.Admin.As("A"), s.Client("").AsVisitor(secret)
+	tryAll := func(c *client.Client, from int) int64 {
+		for n := from; n < from+70; n++ {
+			must(c.Like(ctx, message, client.WithReaction(custom(n))))
+			must(c.Unlike(ctx, message, client.WithReaction(custom(n))))
+			if n%10 == 9 {
+				s.Drain()
+			}
+		}
+		return largest.Swap(0)
+	}
+	for _, c := range []*client.Client{visitor, user} {
+		must(c.Like(ctx, message, client.WithReaction("🎉")))
+	}
+	must(visitor.Like(ctx, message, client.WithReaction("👀")))
+	must(visitor.Like(ctx, message, client.WithReaction("🐀")))
+	assert.InEpsilon(t, tryAll(visitor, 100), tryAll(visitor, 200), 0.05)
+	must(s.User("A").Claim(ctx, secret))
+	s.Drain()
+	must(user.Unlike(ctx, message, client.WithReaction("🐀")))
+	largest.Store(0)
+	assert.InEpsilon(t, tryAll(user, 300), tryAll(user, 400), 0.05)
+
+	// A repeat of a like whose removal has been folded must not bring it back.
+	s.load(client.Row{Type: "message", Item: "M", User: "A", Reaction: custom(300), At: time.Now().Add(-time.Hour)})
+	s.onceStored(func() { assert.Equal(t, map[string]int64{"🎉": 1, "👀": 1}, s.reactionsOf(message)) })
+	assert.Equal(t, "👀", must(user.Unlike(ctx, message, client.WithReaction("🎉"))).Reaction)
+}
+
+func TestHeldFormThatIsNowStoredAsAnotherCanStillBeRemoved(t *testing.T) {
+	t.Parallel()
+	s := start(t, chat)
+	old := time.Now().Add(-time.Hour)
+	for _, reaction := range []string{"👍", "👍🏽", "like"} {
+		s.load(client.Row{Type: "message", Item: "M", User: "A", Reaction: reaction, At: old, Retired: true})
+	}
+	other := start(t, chat)
+	other.load(collect(s.Admin.Export(ctx), func(r client.Row) client.Row { return r })...)
+	assert.Equal(t, map[string]int64{"👍": 1, "👍🏽": 1, "like": 1}, other.reactionsOf(message))
+	other.unlike("A", message, client.WithReaction("👍🏽"))
+	assert.Equal(t, map[string]int64{"👍": 1}, other.unlike("A", message, client.WithReaction("like")).Reactions.Map())
+}
+
+func TestImportPassesTheLimitsButNotWithoutEnd(t *testing.T) {
+	t.Parallel()
+	s := start(t, chat)
+	var rows []client.Row
+	for n := range 502 {
+		rows = append(rows, client.Row{Type: "message", Item: "M", User: fmt.Sprint("u", n/30), Reaction: custom(n)})
+	}
+	imported := must(s.Admin.Import(ctx, rows))
+	assert.Equal(t, []int{500, 500}, []int{int(imported.Queued), imported.Refused[0].Row})
+	s.Drain()
+	assert.Len(t, s.reactionsOf(message), 500)
+	assert.Len(t, must(s.Admin.Import(ctx, rows[499:])).Refused, 2)
+}
