@@ -65,6 +65,16 @@ export class Admin {
     return this.#start("DELETE removals", { job, reason });
   }
 
+  /** Looks for groups that move together among an item's newest 500 likes. It changes nothing. */
+  investigate({ type, item }: api.Ref): Promise<api.Investigation> {
+    return request(this.#options, `GET investigate/${encodeURIComponent(type)}`, { item });
+  }
+
+  /** The rising items in which a scheduled investigation found a group, the newest finding first. */
+  async suspects(): Promise<api.Suspect[]> {
+    return (await request<api.Suspects>(this.#options, "GET suspects")).items;
+  }
+
   /** A page of the audit trail, newest first. It may be short and still have a next. */
   audit(options?: api.operations["audit"]["parameters"]["query"]): Promise<api.AuditPage> {
     return request(this.#options, "GET audit", options);
@@ -98,9 +108,19 @@ export class Admin {
     }
   }
 
+  /** A page of the blocked users, newest first. With of, it has that user or nobody. */
+  async blocks(options?: api.operations["blocks"]["parameters"]["query"]): Promise<api.BlocksPage> {
+    const page = await request<api.BlocksPage>(this.#options, "GET blocks", options);
+    // An older stack passes over of=, and lists everyone.
+    if (options?.of && page.users.some(({ user }) => user !== options.of)) {
+      throw new Error("the stack is of a release that cannot look up one block");
+    }
+    return page;
+  }
+
   allBlocks(): AsyncGenerator<api.Block> {
     return walk(
-      (page) => request<api.BlocksPage>(this.#options, "GET blocks", page),
+      (page) => this.blocks(page),
       (page) => page.users,
     );
   }

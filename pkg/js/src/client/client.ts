@@ -107,14 +107,14 @@ export class Client {
     );
   }
 
-  /** A page of the items that the user wrote. */
+  /** A page of the items that the user wrote. A moderator or a backend names the author with of. */
   received(type: string, options?: QueryOf<"received">): Promise<api.ReceivedPage> {
     return request(this.#options, typed("GET received", type), options);
   }
 
-  allReceived(type: string): AsyncGenerator<api.Received> {
+  allReceived(type: string, options?: QueryOf<"received", Paging>): AsyncGenerator<api.Received> {
     return walk(
-      (page) => this.received(type, page),
+      (page) => this.received(type, { ...options, ...page }),
       (page) => page.items,
     );
   }
