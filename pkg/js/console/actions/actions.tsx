@@ -1,0 +1,88 @@
+/** @jsxImportSource preact */
+import { type ComponentChildren, createContext, type VNode } from "preact";
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { addresses } from "../routes.js";
+import { useSession } from "../session.js";
+import { explain } from "../trouble.js";
+import { figure } from "../words.js";
+import type { Action } from "./action.js";
+import { ActionDialog } from "./dialog.js";
+import { type Notice, Notices } from "./notices.js";
+
+/** Asking after a job changes nothing, so it may outlast a short outage. */
+const FOLLOW_ATTEMPTS = 6;
+
+interface Acting {
+  ask(action: Action): void;
+  /** Shows a notice, and returns the function that replaces it. */
+  announce(notice: Notice): (next: Notice) => void;
+}
+
+const ActingContext = createContext(undefined as unknown as Acting);
+
+export const useActing = (): Acting => useContext(ActingContext);
+
+/** Asks about the actions of the screens inside it, and follows their jobs from one screen to the next. */
+export function Actions({ children }: { children: ComponentChildren }): VNode {
+  const { client, refresh } = useSession();
+  const [asked, setAsked] = useState<Action>();
+  const [notices, setNotices] = useState<(Notice & { id: number })[]>([]);
+  const lastId = useRef(0);
+
+  useEffect(() => {
+    const dropFinished = (): void => setNotices((all) => all.filter(({ state }) => state !== "done"));
+    addEventListener("hashchange", dropFinished);
+    return () => removeEventListener("hashchange", dropFinished);
+  }, []);
+
+  function announce(notice: Notice): (next: Notice) => void {
+    const id = ++lastId.current;
+    setNotices((all) => [...all.filter(({ state }) => state !== "done"), { ...notice, id }]);
+    return (next) => setNotices((all) => all.map((shown) => (shown.id === id ? { ...next, id } : shown)));
+  }
+
+  async function follow({ doing, done, record, steps }: Action, jobs: string[]): Promise<void> {
+    const { admin } = client.with({ attempts: FOLLOW_ATTEMPTS });
+    const address = addresses.audit({ job: jobs[0], ...record });
+    const update = announce({ state: "working", text: `${doing}…` });
+    try {
+      for (const [finished, job] of jobs.entries()) {
+        if (finished > 0) update({ state: "working", text: `${doing}…`, progress: finished / jobs.length });
+        await admin.wait(job);
+      }
+      const partly = `${doing}: ${figure(jobs.length)} were done, and the rest were not confirmed.`;
+      update(jobs.length < steps.length ? { state: "failed", text: partly, address } : { state: "done", text: done, address });
+    } catch (error) {
+      update({ state: "failed", text: `${doing} has begun, but its end could not be seen. ${explain(error)}`, address });
+    }
+    refresh();
+  }
+
+  function close(action: Action, jobs: string[]): void {
+    setAsked(undefined);
+    if (jobs.length > 0) follow(action, jobs);
+  }
+
+  return (
+    <ActingContext.Provider value={{ ask: setAsked, announce }}>
+      <Notices notices={notices} onDismiss={(gone) => setNotices((all) => all.filter(({ id }) => id !== gone))} />
+      {children}
+      {asked && <ActionDialog action={asked} onClose={(jobs) => close(asked, jobs)} />}
+    </ActingContext.Provider>
+  );
+}
+
+interface ActionButtonProps {
+  action: Action;
+  tone?: "danger";
+  children: ComponentChildren;
+}
+
+export function ActionButton({ action, tone, children }: ActionButtonProps): VNode {
+  const { ask } = useActing();
+  return (
+    <button type="button" class={tone} aria-haspopup="dialog" onClick={() => ask(action)}>
+      {children}
+    </button>
+  );
+}

@@ -1,0 +1,161 @@
+/** @jsxImportSource preact */
+// Everything that the console can change, with the words in which it asks.
+import type { VNode } from "preact";
+import type { Criteria, Ref } from "../../src/client/index.js";
+import { Chips, Id } from "../parts/ids.js";
+import { counted } from "../words.js";
+import type { Action } from "./action.js";
+
+const accounts = (users: string[]): string => (users.length === 1 ? "this account" : counted(users.length, "account"));
+const recordOf = (users: string[]): Action["record"] => (users.length === 1 ? { user: users[0] } : {});
+
+const Names = ({ ids }: { ids: string[] }): VNode => <Chips ids={ids}>{(id) => <Id text={id} />}</Chips>;
+
+const Item = ({ type, item }: Ref): VNode => (
+  <>
+    {type} <Id text={item} />
+  </>
+);
+
+export const block = (users: string[], caveat?: string): Action => ({
+  question: `Block ${accounts(users)}?`,
+  consequences: (
+    <>
+      <Names ids={users} />
+      <p>They can like nothing, and their likes stop counting on every item. You can undo this from the audit trail. {caveat}</p>
+    </>
+  ),
+  confirm: "Block",
+  gravity: "reversible",
+  asksForEnd: true,
+  steps: users.map(
+    (user) =>
+      (admin, { reason, until }) =>
+        admin.block(user, reason, { until }),
+  ),
+  doing: `Blocking ${counted(users.length, "account")}`,
+  done: `Blocked ${counted(users.length, "account")}. Their likes no longer count.`,
+  record: recordOf(users),
+});
+
+export const unblock = (users: string[]): Action => ({
+  question: `Unblock ${accounts(users)}?`,
+  consequences: (
+    <>
+      <Names ids={users} />
+      <p>They can like again, and their earlier likes count again, except those that were removed.</p>
+    </>
+  ),
+  confirm: "Unblock",
+  gravity: "undoing",
+  steps: users.map(
+    (user) =>
+      (admin, { reason }) =>
+        admin.unblock(user, reason),
+  ),
+  doing: `Unblocking ${counted(users.length, "account")}`,
+  done: `Unblocked ${counted(users.length, "account")}.`,
+  record: recordOf(users),
+});
+
+export const erase = (user: string): Action => ({
+  question: "Erase this user?",
+  consequences: (
+    <>
+      <Names ids={[user]} />
+      <p>
+        All their likes are deleted, they stop being the author of their items, and their id leaves the audit trail. A block
+        stays. If they asked for a copy of their data, export it first.
+      </p>
+    </>
+  ),
+  confirm: "Erase for good",
+  gravity: "irreversible",
+  steps: [(admin, { reason }) => admin.erase(user, reason)],
+  doing: "Erasing the user",
+  done: "Erased the user.",
+  record: {},
+});
+
+/** likes says how many, and whose says which, as in "25 likes" and "from one network". */
+export const remove = (target: Ref, criteria: Criteria, likes: string, whose: string): Action => ({
+  question: `Remove ${likes}?`,
+  consequences: (
+    <>
+      <p>
+        The likes {whose} stop counting on <Item {...target} />, even if those people like it again. Their other likes stay, and
+        nobody is blocked.
+      </p>
+      <p>You can undo this from the audit trail.</p>
+    </>
+  ),
+  confirm: "Remove",
+  gravity: "reversible",
+  unrepeatable: true,
+  steps: [(admin, { reason }) => admin.remove(target, criteria, reason)],
+  doing: "Removing the likes",
+  done: `Removed the likes ${whose}.`,
+  record: { item: target.item },
+});
+
+export const restore = (target: Ref, removal: string): Action => ({
+  question: "Put these likes back?",
+  consequences: (
+    <p>
+      The likes that this removal took from <Item {...target} /> count again, except those that a block or another removal also
+      keeps out.
+    </p>
+  ),
+  confirm: "Put back",
+  gravity: "undoing",
+  steps: [(admin, { reason }) => admin.restore(removal, reason)],
+  doing: "Putting the likes back",
+  done: "Put the likes back.",
+  // The trail files an undoing under the job of the removal.
+  record: { item: target.item, job: removal },
+});
+
+export const lock = (target: Ref): Action => ({
+  question: "Lock this item?",
+  consequences: (
+    <p>
+      Nobody can like or unlike <Item {...target} /> until it is unlocked. The likes that it has still count.
+    </p>
+  ),
+  confirm: "Lock",
+  gravity: "reversible",
+  steps: [(admin, { reason }) => admin.lock(target, reason)],
+  doing: "Locking the item",
+  done: "Locked the item.",
+  record: { item: target.item },
+});
+
+export const unlock = (target: Ref): Action => ({
+  question: "Unlock this item?",
+  consequences: (
+    <p>
+      People can like and unlike <Item {...target} /> again.
+    </p>
+  ),
+  confirm: "Unlock",
+  gravity: "undoing",
+  steps: [(admin, { reason }) => admin.unlock(target, reason)],
+  doing: "Unlocking the item",
+  done: "Unlocked the item.",
+  record: { item: target.item },
+});
+
+export const setAuthorBlock = (author: string, user: string, blocked: boolean): Action => ({
+  question: blocked ? "Put the author’s block back?" : "Lift the author’s block?",
+  consequences: (
+    <p>
+      <Id text={user} /> can {blocked ? "no longer" : "again"} like the items of <Id text={author} />.
+    </p>
+  ),
+  confirm: blocked ? "Block" : "Unblock",
+  gravity: "undoing",
+  steps: [(admin, { reason }) => admin[blocked ? "blockForAuthor" : "unblockForAuthor"](author, user, reason)],
+  doing: "Changing the author’s block",
+  done: blocked ? "Put the author’s block back." : "Lifted the author’s block.",
+  record: { user },
+});

@@ -1,0 +1,117 @@
+/** @jsxImportSource preact */
+import type { VNode } from "preact";
+import type { AuditEntry, AuditFilter } from "../../../src/client/index.js";
+import { ActionButton } from "../../actions/actions.js";
+import { usePages } from "../../pages.js";
+import { Card } from "../../parts/card.js";
+import { Chips, Id, ItemLink, UserLink } from "../../parts/ids.js";
+import { Paged } from "../../parts/loaded.js";
+import { When } from "../../parts/when.js";
+import { addresses } from "../../routes.js";
+import { useStack } from "../../session.js";
+import { counted } from "../../words.js";
+import { type Deed, deedsOf } from "./deeds.js";
+import { undoOf } from "./undo.js";
+
+const VERBS: Record<AuditEntry["action"], string> = {
+  block: "Blocked",
+  unblock: "Unblocked",
+  erase: "Erased a user",
+  delete: "Deleted all likes of",
+  lock: "Locked",
+  unlock: "Unlocked",
+  remove: "Removed likes of",
+  restore: "Put back likes of",
+  author_block: "Blocked",
+  author_unblock: "Unblocked",
+  import: "Imported likes",
+  export: "Exported data",
+  act: "Liked on behalf of users",
+};
+const OWN_ACTORS = new Map([
+  ["(bot rules)", "the bot rules"],
+  ["(reconcile)", "the service itself"],
+]);
+const OUTCOMES = { started: "In progress", failed: "Not confirmed", done: undefined };
+
+interface TrailProps {
+  filter: AuditFilter;
+  /** The service filters by an item's id, which items of several types may share. */
+  type?: string;
+  markedJob?: string;
+  empty: string;
+}
+
+export function Trail({ filter, type, markedJob, empty }: TrailProps): VNode {
+  // A new mark is a new record, which the entries that are already here would lack.
+  const pages = usePages(addresses.audit({ ...filter, job: markedJob }), async (client, cursor) => {
+    const { entries, next } = await client.admin.audit({ ...filter, limit: 100, cursor });
+    return { entries: entries.filter((entry) => !type || entry.type === type), next };
+  });
+  return (
+    <Paged pages={pages} empty={empty}>
+      {(entries) => (
+        <ol class="records">
+          {deedsOf(entries).map((deed) => (
+            <Record key={`${deed.at} ${deed.action} ${deed.job}`} deed={deed} isMarked={deed.jobs.includes(markedJob ?? "")} />
+          ))}
+        </ol>
+      )}
+    </Paged>
+  );
+}
+
+/** The part of the trail that is about one item or user. */
+export const History = ({ filter, type }: Pick<TrailProps, "filter" | "type">): VNode => (
+  <Card title="History" aside={<a href={addresses.audit(filter)}>Open in the audit trail</a>}>
+    <Trail filter={filter} type={type} empty="No moderator has done anything here." />
+  </Card>
+);
+
+function Record({ deed, isMarked }: { deed: Deed; isMarked: boolean }): VNode {
+  const { action, at, by, reason, outcome, stands, users, size } = deed;
+  const undo = undoOf(deed, useStack().isAdmin);
+  const isReplaced = !stands && (action === "remove" || action === "lock" || (action === "block" && users.length > 0));
+  return (
+    <li aria-current={isMarked || undefined}>
+      <div>
+        <p>
+          <b>{VERBS[action] ?? action}</b> <Subject deed={deed} />{" "}
+          {OUTCOMES[outcome] && <span class="badge alarm">{OUTCOMES[outcome]}</span>}
+        </p>
+        {size > 1 && <Chips ids={users}>{(user) => <UserLink user={user} />}</Chips>}
+        {reason && (
+          <p class="reason" dir="auto">
+            {reason}
+          </p>
+        )}
+        <p class="hint">
+          <When at={at} /> {by && <>by {OWN_ACTORS.get(by) ?? <Id text={by} />}</>}
+        </p>
+      </div>
+      {undo && <ActionButton action={undo}>Undo…</ActionButton>}
+      {isReplaced && <span class="badge">{action === "remove" ? "Undone" : "Changed since"}</span>}
+      {(action === "erase" || action === "delete") && <span class="badge">Cannot be undone</span>}
+    </li>
+  );
+}
+
+function Subject({ deed: { action, type, item, user, author, size } }: { deed: Deed }): VNode | null {
+  if (size > 1) return <>{counted(size, "account")}</>;
+  const person = user ? <UserLink user={user} /> : <>a user who has been erased</>;
+  if (type && item) {
+    return (
+      <>
+        {type} <ItemLink type={type} item={item} /> {user && <>by {person}</>}
+      </>
+    );
+  }
+  if (action.startsWith("author_")) {
+    return (
+      <>
+        {person} for the items of {author ? <UserLink user={author} /> : "an author who has been erased"}
+      </>
+    );
+  }
+  return action.endsWith("block") ? person : null;
+}

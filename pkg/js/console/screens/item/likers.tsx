@@ -1,0 +1,62 @@
+/** @jsxImportSource preact */
+import type { VNode } from "preact";
+import type { Count, Investigation, Ref } from "../../../src/client/index.js";
+import type { Load } from "../../load.js";
+import { usePages } from "../../pages.js";
+import { Bar, Card, Empty } from "../../parts/card.js";
+import { Id, UserLink } from "../../parts/ids.js";
+import { Loaded, Paged } from "../../parts/loaded.js";
+import { When } from "../../parts/when.js";
+import { figure } from "../../words.js";
+
+export function Likers({ target, found }: { target: Ref; found?: Investigation }): VNode {
+  const likers = usePages("likers", async (client, cursor) => {
+    const { users, next } = await client.likers(target, { limit: cursor ? 50 : 10, cursor });
+    return { entries: users, next };
+  });
+  const suspected = new Set(found?.groups.flatMap(({ users }) => users));
+  const looked = new Map(found?.likes.map((like) => [like.user, like]));
+  return (
+    <Card title="Likers" hint="Newest first. Visitors are not listed.">
+      <Paged pages={likers} empty="No account likes this.">
+        {(all) => (
+          <ul class="rows">
+            {all.map(({ user, held, liked_at }) => (
+              <li key={user}>
+                <UserLink user={user} type={target.type} />
+                {suspected.has(user) && <span class="badge alarm">in a group</span>}
+                {looked.get(user)?.newcomer && <span class="badge">newcomer</span>}
+                {looked.get(user)?.backdated && <span class="badge">backdated</span>}
+                <span class="hint end">
+                  {held.join(", ")} · <When at={liked_at} />
+                </span>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Paged>
+    </Card>
+  );
+}
+
+export const Reactions = ({ count }: { count: Load<Count> }): VNode => (
+  <Card title="Reactions">
+    <Loaded load={count}>
+      {({ reactions = {} }) => {
+        const ranked = Object.entries(reactions).sort(([, a], [, b]) => b - a);
+        if (ranked.length === 0) return <Empty>No reactions.</Empty>;
+        return (
+          <ol class="bars">
+            {ranked.map(([reaction, people]) => (
+              <li key={reaction}>
+                <Id text={reaction} />
+                <Bar value={people} most={ranked[0][1]} />
+                <b>{figure(people)}</b>
+              </li>
+            ))}
+          </ol>
+        );
+      }}
+    </Loaded>
+  </Card>
+);

@@ -1,0 +1,28 @@
+// Sentences are English. Numbers and dates follow the browser's language and time zone.
+const DATE_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const RELATIVE = new Intl.RelativeTimeFormat("en");
+const MINUTE_MS = 60_000;
+const UNITS_MS = [
+  ["day", 24 * 60 * MINUTE_MS],
+  ["hour", 60 * MINUTE_MS],
+  ["minute", MINUTE_MS],
+] as const;
+const LONGEST_RELATIVE_MS = 7 * 24 * 60 * MINUTE_MS;
+
+export const figure = (n: number): string => n.toLocaleString();
+
+export const counted = (n: number, noun: string): string => `${figure(n)} ${noun}${n === 1 ? "" : "s"}`;
+
+export const dateAndTime = (at: Date | string): string => DATE_AND_TIME.format(new Date(at));
+
+export function ago(at: Date | string): string {
+  const pastMs = Date.now() - new Date(at).getTime();
+  if (pastMs > LONGEST_RELATIVE_MS) return dateAndTime(at);
+  const unit = UNITS_MS.find(([, ms]) => pastMs >= ms);
+  return unit ? RELATIVE.format(-Math.floor(pastMs / unit[1]), unit[0]) : "just now";
+}
+
+export function duration(seconds: number): string {
+  const [unit, ms] = UNITS_MS.find(([, ms]) => (seconds * 1000) % ms === 0) ?? ["second", 1000];
+  return counted((seconds * 1000) / ms, unit);
+}
