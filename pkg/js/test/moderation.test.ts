@@ -4,10 +4,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect } from "vitest";
 import { Client } from "../src/client/index.js";
+import { plantRing, stored } from "./support/console.js";
 import { testWith } from "./support/fixtures.js";
 import { gatewayError, WRITES } from "./support/network.js";
 import { buttonFor } from "./support/site.js";
-import type { Stack } from "./support/stack.js";
 import { becomes } from "./support/tab.js";
 
 const directory = mkdtempSync(join(tmpdir(), "likes-rules-"));
@@ -17,8 +17,6 @@ afterAll(() => rmSync(directory, { recursive: true }));
 
 const test = testWith({ flags: ["--no-limits", "--config", config] });
 const x = { type: "post", item: "X" };
-
-const stored = ({ backend }: Stack): Promise<void> => becomes(async () => (await backend.admin.status()).queued, 0);
 
 test("a moderator removes, restores, locks and blocks, and the trail has it all", async ({ stack }) => {
   const { backend } = stack;
@@ -48,6 +46,26 @@ test("a moderator removes, restores, locks and blocks, and the trail has it all"
   for await (const { action } of admin.allAudit({ by: "mod" })) actions.push(action);
   expect(actions).toEqual(["block", "unlock", "lock", "restore", "remove"]);
   expect((await admin.audit({ user: "bob" })).entries).toMatchObject([{ by: "mod", reason: "spam", outcome: "done" }]);
+});
+
+test("a moderator finds a suspect and its group, one user's block, and what a user wrote", async ({ stack }) => {
+  const { backend } = stack;
+  const moderator = backend.with({ token: await stack.token("mod", { moderator: "1" }) });
+  const { admin } = moderator;
+  const ring = await plantRing(stack);
+  const { groups } = await admin.investigate(ring);
+  expect(await admin.suspects()).toContainEqual(expect.objectContaining({ ...ring, reason: groups[0].reason }));
+
+  for (const user of ["bob", "eve"]) await admin.wait(await admin.block(user, "spam"));
+  expect(await admin.blocks({ of: "bob" })).toMatchObject({ users: [{ user: "bob" }] });
+  expect(await admin.blocks({ of: "ada" })).toEqual({ users: [] });
+  const everyone = await admin.blocks();
+  const older = moderator.with({ fetch: async () => Response.json(everyone) });
+  await expect(older.admin.blocks({ of: "bob" })).rejects.toThrow("cannot look up one block");
+
+  await backend.describe(x, { author: "zoe" });
+  await stored(stack);
+  expect((await moderator.allReceived("post", { of: "zoe" }).next()).value).toMatchObject({ item: "X" });
 });
 
 test("a removal is tried once, and a dry run again", async ({ stack, network }) => {
