@@ -180,8 +180,9 @@ test("a user is blocked for a time, until a date or for good, and unblocked", as
 
 test("an admin exports a user, and erases them only once that is confirmed", async ({ desk, stack, network }) => {
   await likeX(stack, "ada");
+  await stack.backend.admin.wait(await stack.backend.admin.block("ada", "spam"));
   await desk.signIn(routeTo("user", { user: "ada" }), ADMIN);
-  await desk.control("Export");
+  await desk.says(".rows a", "X");
   const saved = await desk.page.evaluateHandle(() => {
     const files: Blob[] = [];
     const { createObjectURL } = URL;
@@ -189,8 +190,9 @@ test("an admin exports a user, and erases them only once that is confirmed", asy
     return files;
   });
   await desk.click("Export");
-  await desk.says(".notice.done", "Exported 1 line as likes-ada.jsonl");
-  expect(JSON.parse(await saved.evaluate(([file]) => file.text()))).toMatchObject({ ...x, user: "ada" });
+  await desk.says(".notice.done", "Exported 2 lines as likes-ada.jsonl");
+  const lines = (await saved.evaluate(([file]) => file.text())).trim().split("\n");
+  expect(lines.map((line) => JSON.parse(line))).toContainEqual(expect.objectContaining({ ...x, user: "ada" }));
 
   await desk.click("Erase…");
   await desk.fill("Reason", "asked for");

@@ -22,7 +22,10 @@ export const block = (users: string[], caveat?: string): Action => ({
   consequences: (
     <>
       <Names ids={users} />
-      <p>They can like nothing, and their likes stop counting on every item. You can undo this from the audit trail. {caveat}</p>
+      <p>
+        While the block lasts they cannot like anything, and none of their likes count, on any item. You can undo this from the
+        audit trail. {caveat}
+      </p>
     </>
   ),
   confirm: "Block",

@@ -19,7 +19,7 @@ export function BlocksScreen(): VNode {
     <Screen title="Blocks">
       <Card
         title="Blocked accounts"
-        hint="They can like nothing, and their earlier likes do not count. The newest block is first."
+        hint="They cannot like anything, and their earlier likes do not count. The newest block is first."
       >
         <Paged pages={blocks} empty="Nobody is blocked. To block someone, open them by their id at the top of the page.">
           {(all) => (

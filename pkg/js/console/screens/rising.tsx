@@ -50,7 +50,7 @@ function Ranking({ type, window }: { type: string; window: RisingWindow }): VNod
       <Loaded load={top} explainAs={(error) => EXPLANATIONS[statusOf(error) ?? 0]}>
         {({ items }) =>
           items.length === 0 ? (
-            <p class="hint">Nothing rose in the last {window}.</p>
+            <p class="hint still">Nothing rose</p>
           ) : (
             <ol class="bars">
               {items.map(({ item, score }) => (

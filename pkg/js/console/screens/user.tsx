@@ -1,5 +1,6 @@
 /** @jsxImportSource preact */
 import type { VNode } from "preact";
+import type { Client, LikesPage } from "../../src/client/index.js";
 import { ActionButton } from "../actions/actions.js";
 import { block, erase, unblock } from "../actions/catalogue.js";
 import { ExportButton } from "../actions/export.js";
@@ -45,12 +46,23 @@ export function UserScreen({ user, type }: { user: string; type?: string }): VNo
   );
 }
 
+/** With of=, a blocked user's list is empty to all but moderators, so an admin reads it as that user. */
+function likesOf(
+  client: Client,
+  user: string,
+  type: string,
+  isAdmin: boolean | undefined,
+  page: { limit?: number; cursor?: string },
+): Promise<LikesPage> {
+  return isAdmin ? client.as(user).likes(type, page) : client.likes(type, { ...page, of: user });
+}
+
 /** One type at a time. Unless the address names one, it is the first of which the user likes anything. */
 function Activity({ user, askedType }: { user: string; askedType?: string }): VNode {
   const { types, isPrivate, isAdmin } = useStack();
   const readable = types.filter((type) => isAdmin || !isPrivate(type));
-  const totals = useLoad(readable.join(), async (client) => {
-    const pages = await Promise.all(readable.map((type) => client.likes(type, { of: user, limit: 1 })));
+  const totals = useLoad(`${isAdmin} ${readable}`, async (client) => {
+    const pages = await Promise.all(readable.map((type) => likesOf(client, user, type, isAdmin, { limit: 1 })));
     return new Map(pages.map(({ total }, i) => [readable[i], total]));
   });
   return (
@@ -78,13 +90,14 @@ function Activity({ user, askedType }: { user: string; askedType?: string }): VN
 }
 
 function Liked({ user, type }: { user: string; type: string }): VNode {
+  const { isAdmin } = useStack();
   const likes = usePages(type, async (client, cursor) => {
-    const { items, next } = await client.likes(type, { of: user, cursor });
+    const { items, next } = await likesOf(client, user, type, isAdmin, { cursor });
     return { entries: items, next };
   });
   return (
-    <Card title="What they like" hint="Newest first, with the likes that a block or a removal keeps from counting.">
-      <Paged pages={likes} empty={`They like no ${type}.`}>
+    <Card title="What they like" hint="Newest first. Likes that were blocked or removed are listed too.">
+      <Paged pages={likes} empty="They like nothing of this type.">
         {(all) => (
           <ul class="rows">
             {all.map(({ item, held, liked_at }) => (
@@ -109,7 +122,7 @@ function Written({ user, type }: { user: string; type: string }): VNode {
   });
   return (
     <Card title="What they wrote">
-      <Paged pages={written} empty={`No ${type} has them as its author.`}>
+      <Paged pages={written} empty="They are the author of nothing of this type.">
         {(all) => (
           <ul class="rows">
             {all.map(({ item, count, unlikes }) => (

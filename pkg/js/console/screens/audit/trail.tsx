@@ -1,5 +1,6 @@
 /** @jsxImportSource preact */
 import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import type { AuditEntry, AuditFilter } from "../../../src/client/index.js";
 import { ActionButton } from "../../actions/actions.js";
 import { usePages } from "../../pages.js";
@@ -72,8 +73,12 @@ function Record({ deed, isMarked }: { deed: Deed; isMarked: boolean }): VNode {
   const { action, at, by, reason, outcome, stands, users, size } = deed;
   const undo = undoOf(deed, useStack().isAdmin);
   const isReplaced = !stands && (action === "remove" || action === "lock" || (action === "block" && users.length > 0));
+  const row = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (isMarked) row.current?.scrollIntoView({ block: "nearest" });
+  }, [isMarked]);
   return (
-    <li aria-current={isMarked || undefined}>
+    <li ref={row} aria-current={isMarked || undefined}>
       <div>
         <p>
           <b>{VERBS[action] ?? action}</b> <Subject deed={deed} />{" "}

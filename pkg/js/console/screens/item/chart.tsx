@@ -42,7 +42,7 @@ export function Chart({ found, picked, onPick }: ChartProps): VNode {
   return (
     <>
       <div class="legend">
-        <span class="key">Likes in {duration(step_seconds)}</span>
+        <span class="key">Likes, {duration(step_seconds)} to a bar</span>
         {(picked || groups.length > 0) && <span class="key marked">{picked ? "Picked" : "From a group"}</span>}
         <span class="end">
           {hovered !== undefined && timeline[hovered] ? barWords(hovered) : `Busiest: ${barWords(busiest)}`}

@@ -61,7 +61,7 @@ export function Figures({ count, found, ...picking }: Picking & { count?: Count;
       <div>
         <dt>Backdated</dt>
         <dd class="figure">{share(backdated)}</dd>
-        <dd class="hint">Claim an earlier time, as offline likes do</dd>
+        <dd class="hint">Were sent late, or claim to be</dd>
       </div>
     </dl>
   );

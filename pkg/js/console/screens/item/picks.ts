@@ -41,7 +41,7 @@ export function pickSpan(found: Investigation, span: Span): Picked {
   const afterNewest = Math.max(...found.likes.map(({ at }) => (at ? Date.parse(at) : 0))) + 1;
   const criteria = { since: new Date(since), until: new Date(afterNewest > since ? Math.min(until, afterNewest) : until) };
   const includes = ({ at = "" }: InvestigatedLike): boolean => Date.parse(at) >= since && Date.parse(at) < until;
-  const pick = pickOf(found, `of ${spanWords(found, span)}`, criteria, includes);
+  const pick = pickOf(found, `from ${spanWords(found, span)}`, criteria, includes);
   return { ...pick, times: [since, until], mayLackAccounts: found.more && span.first === 0 };
 }
 

@@ -8,6 +8,7 @@ import { useLoad } from "../../load.js";
 import { Card, Empty } from "../../parts/card.js";
 import { Loaded } from "../../parts/loaded.js";
 import { Screen } from "../../parts/screen.js";
+import { addresses } from "../../routes.js";
 import { useStack } from "../../session.js";
 import { explain, isFinal, isForbidden } from "../../trouble.js";
 import { History } from "../audit/trail.js";
@@ -28,10 +29,11 @@ export function ItemScreen({ target }: { target: Ref }): VNode {
   if (isFinal(error)) {
     return (
       <Screen kind={type} title={item} fixed>
-        <p class="note" role="status">
+        <p class="card" role="status">
           {isForbidden(error) && isPrivate(type)
             ? `Not allowed: the type ${type} is private, so who likes its items is not shown to moderators.`
-            : explain(error)}
+            : explain(error)}{" "}
+          <a href={addresses.overview()}>Go to the overview</a>.
         </p>
       </Screen>
     );
