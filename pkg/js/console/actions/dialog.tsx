@@ -17,6 +17,8 @@ export function ActionDialog({ action, onClose }: { action: Action; onClose(jobs
   const dialog = useRef<HTMLDialogElement>(null);
   const [jobs] = useState(() => new Map<Action["steps"][number], string>());
   const [{ sending, error }, setState] = useState<{ sending?: boolean; error?: unknown }>({});
+  // State changes only at the next render, which a double click might not wait for.
+  const isSubmitting = useRef(false);
   const isInDoubt = action.unrepeatable && error !== undefined && !isRefusal(error);
 
   useLayoutEffect(() => {
@@ -41,13 +43,15 @@ export function ActionDialog({ action, onClose }: { action: Action; onClose(jobs
 
   async function submit(event: TargetedSubmitEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault();
-    if (sending || isInDoubt) return;
+    if (isSubmitting.current || isInDoubt) return;
+    isSubmitting.current = true;
     const form = new FormData(event.currentTarget);
     try {
       await startJobs({ reason: `${form.get("reason")}`.trim(), until: endIn(form) });
       dialog.current?.close();
       onClose([...jobs.values()]);
     } catch (error) {
+      isSubmitting.current = false;
       setState({ error });
       if (!isRefusal(error)) refresh();
     }
