@@ -171,6 +171,17 @@ test("a screen says when it is loading, empty, refused or out of date", async ({
   await becomes(() => desk.text(".note"), "");
 });
 
+test("an item with more likes than are looked at says so, also before accounts are blocked", async ({ desk, stack }) => {
+  await stack.backend.admin.import(Array.from({ length: 520 }, (_, n) => ({ ...x, user: `u${n}`, at: "2024-03-02T01:30:00Z" })));
+  await stored(stack);
+  await desk.signIn(routeTo("item", x));
+  await desk.says(".figures", "Likes 520 The newest 500 were looked at");
+  await desk.click("Pick this stretch");
+  await desk.says(".pick-bar", /^520 likes/);
+  await desk.click("Block 500 accounts…");
+  await desk.says("dialog", "Older likes may have come from others");
+});
+
 test("a long list grows on request", async ({ desk, stack }) => {
   await stack.backend.admin.import(Array.from({ length: 65 }, (_, n) => ({ ...x, user: `u${n}` })));
   await stored(stack);

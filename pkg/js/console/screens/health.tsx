@@ -41,9 +41,9 @@ function readingsOf({ size, dynamodb, redis, queued, dead_letters, reconcile }: 
   return [
     storeReading("Database", dynamodb),
     ...(size === "small" ? [] : [storeReading("Cache", redis)]),
-    { label: "Changes waiting to be stored", text: figure(queued) },
+    { label: "Changes waiting", text: figure(queued) },
     {
-      label: "Changes that could not be stored",
+      label: "Changes that failed",
       text: dead_letters > 0 ? `${figure(dead_letters)}, set aside` : "None",
       isGood: dead_letters === 0,
     },

@@ -122,7 +122,7 @@ function Written({ user, type }: { user: string; type: string }): VNode {
   });
   return (
     <Card title="What they wrote">
-      <Paged pages={written} empty="They are the author of nothing of this type.">
+      <Paged pages={written} empty="They wrote nothing of this type.">
         {(all) => (
           <ul class="rows">
             {all.map(({ item, count, unlikes }) => (

@@ -39,7 +39,7 @@ export function Figures({ count, found, ...picking }: Picking & { count?: Count;
       <div>
         <dt>Likes</dt>
         <dd class="figure">{count?.count === undefined ? "–" : figure(count.count)}</dd>
-        <dd class="hint">{more ? `The newest ${figure(looked_at)} were looked at` : `${figure(looked_at)} were looked at`}</dd>
+        <dd class="hint">{more ? `The newest ${figure(looked_at)} were looked at` : "Without those blocked or removed"}</dd>
       </div>
       <div>
         <dt>Visitors</dt>
@@ -91,7 +91,7 @@ export function Groups({ type, found, ...picking }: FindingsProps): VNode {
             </dd>
             <dt>They liked</dt>
             <dd>
-              <Chips ids={group.items} few={4}>
+              <Chips ids={group.items} few={3}>
                 {(item) => <ItemLink type={type} item={item} />}
               </Chips>
             </dd>
