@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"strings"
 
 	"github.com/go-jose/go-jose/v4"
 )
@@ -22,7 +24,7 @@ func Parse(text []byte) (Set, error) {
 	var set Set
 	for _, raw := range written.Keys {
 		var key jose.JSONWebKey
-		if key.UnmarshalJSON(raw) != nil || key.Use == "enc" {
+		if key.UnmarshalJSON(withoutCertificates(raw)) != nil || key.Use == "enc" {
 			continue
 		}
 		if !key.IsPublic() {
@@ -34,6 +36,17 @@ func Parse(text []byte) (Set, error) {
 		return nil, errors.New(`it has no signing key under "keys"`)
 	}
 	return set, nil
+}
+
+// withoutCertificates leaves a key's own numbers, which are all that is used. Go refuses some
+// certificates that providers publish beside them, such as one with a negative serial number.
+func withoutCertificates(key json.RawMessage) json.RawMessage {
+	var fields map[string]json.RawMessage
+	// What is no object becomes null, which is no key.
+	_ = json.Unmarshal(key, &fields)
+	maps.DeleteFunc(fields, func(name string, _ json.RawMessage) bool { return strings.HasPrefix(name, "x5") })
+	key, _ = json.Marshal(fields)
+	return key
 }
 
 // Text is what Parse reads.
