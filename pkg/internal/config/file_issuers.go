@@ -33,6 +33,8 @@ type Issuer struct {
 	Name string
 	// Audiences is empty where the check is waived.
 	Audiences []string
+	// AudienceOptional also takes a token that names no audience at all.
+	AudienceOptional bool
 	// KeysURL is empty if the keys are in a file, or discovery finds them.
 	KeysURL string
 	// KeysFile is relative to likes.yaml, and Keys is what it holds.
@@ -51,13 +53,14 @@ func (i Issuer) Fetched() bool { return i.KeysFile == "" }
 
 // issuerYAML is one of the file's issuers as it is written.
 type issuerYAML struct {
-	Issuer     string         `yaml:"issuer"`
-	Audience   oneOrMore      `yaml:"audience"`
-	Keys       string         `yaml:"keys"`
-	UserClaim  string         `yaml:"user_claim"`
-	UserPrefix string         `yaml:"user_prefix"`
-	Grants     []string       `yaml:"grants"`
-	Refuse     map[string]any `yaml:"refuse"`
+	Issuer           string         `yaml:"issuer"`
+	Audience         oneOrMore      `yaml:"audience"`
+	AudienceOptional bool           `yaml:"audience_optional"`
+	Keys             string         `yaml:"keys"`
+	UserClaim        string         `yaml:"user_claim"`
+	UserPrefix       string         `yaml:"user_prefix"`
+	Grants           []string       `yaml:"grants"`
+	Refuse           map[string]any `yaml:"refuse"`
 }
 
 // oneOrMore is a list whose brackets may be left out around a single value.
@@ -73,7 +76,7 @@ func (l *oneOrMore) UnmarshalYAML(node *yaml.Node) error {
 
 func readIssuers(at place, written []*issuerYAML, dir string) (issuers []Issuer) {
 	for entry, w := range entries(at, "issuers", written) {
-		issuer := Issuer{Name: w.Issuer, UserClaim: w.UserClaim, UserPrefix: w.UserPrefix, Grants: w.Grants, Refuse: w.Refuse}
+		issuer := Issuer{Name: w.Issuer, UserClaim: w.UserClaim, UserPrefix: w.UserPrefix, Grants: w.Grants, Refuse: w.Refuse, AudienceOptional: w.AudienceOptional}
 		if w.Issuer == "" {
 			entry.fault("issuer is missing; it is the iss of the tokens")
 			continue

@@ -59,7 +59,7 @@ func (c claims) caller(issuer config.Issuer, now time.Time) (Caller, error) {
 	case c.notBefore != nil && now.Add(startLeeway).Before(c.notBefore.Time()):
 		return Caller{}, errors.New("the token is not valid yet (nbf)")
 	}
-	if err := cmp.Or(c.checkAudience(issuer.Audiences), c.checkRefused(issuer.Refuse)); err != nil {
+	if err := cmp.Or(c.checkAudience(issuer), c.checkRefused(issuer.Refuse)); err != nil {
 		return Caller{}, err
 	}
 	caller := Caller{expires: c.expiry.Time()}
@@ -80,10 +80,14 @@ func (c claims) caller(issuer config.Issuer, now time.Time) (Caller, error) {
 	return caller, nil
 }
 
-func (c claims) checkAudience(accepted []string) error {
+func (c claims) checkAudience(issuer config.Issuer) error {
+	accepted := issuer.Audiences
 	named, claim := []string(c.audiences), "aud"
 	if len(named) == 0 {
 		named, claim = slices.Concat(c.texts("client_id"), c.texts("azp")), "it has no aud, and neither client_id nor azp matches"
+	}
+	if len(named) == 0 && issuer.AudienceOptional {
+		return nil
 	}
 	if len(accepted) > 0 && !slices.ContainsFunc(named, func(audience string) bool { return slices.Contains(accepted, audience) }) {
 		return fmt.Errorf("the token has the wrong audience (%s)", claim)

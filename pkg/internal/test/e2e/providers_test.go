@@ -30,6 +30,7 @@ var providers = map[string]provider{
 		"24e8f4a8", []testkit.Claims{
 			{"sub": "24e8f4a8", "token_use": "access", "client_id": "APP_CLIENT_ID", "scope": "aws.cognito.signin.user.admin", "username": "ada"},
 			{"sub": "24e8f4a8", "token_use": "id", "aud": "APP_CLIENT_ID", "cognito:username": "ada"},
+			{"sub": "24e8f4a8", "token_use": "access", "client_id": "APP_CLIENT_ID", "aud": "https://api.example.com"},
 		},
 		testkit.Claims{"sub": "24e8f4a8", "token_use": "access", "client_id": "ANOTHER_CLIENT"},
 	},
@@ -48,7 +49,7 @@ var providers = map[string]provider{
 	},
 	"Clerk": {
 		"/clerk.example.com", "/clerk.example.com/.well-known/jwks.json", testkit.RSAKey,
-		"user_2a", []testkit.Claims{{"sub": "user_2a", "azp": "https://example.com", "sid": "sess_2b", "v": 2}},
+		"user_2a", []testkit.Claims{{"sub": "user_2a", "azp": "https://example.com", "sid": "sess_2b", "v": 2}, {"sub": "user_2a", "sid": "sess_2b", "v": 2}},
 		testkit.Claims{"sub": "user_2a", "azp": "https://forum.example.com"},
 	},
 	"Supabase": {
