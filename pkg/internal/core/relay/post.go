@@ -11,7 +11,9 @@ import (
 
 const (
 	firstWaitSeconds = 5
-	patienceSeconds  = 24 * 60 * 60
+	// Chance shortens each wait by up to one in jitterPart.
+	jitterPart      = 2
+	patienceSeconds = 24 * 60 * 60
 )
 
 // post tries once. After a failure it queues the next try or, after a day of them, a dead letter.
@@ -31,6 +33,8 @@ func (r *Relay) post(ctx context.Context, post queue.Post) error {
 	if post.WaitedSeconds < patienceSeconds {
 		// Waiting as long again as all the waits before doubles each one.
 		wait := min(firstWaitSeconds+max(post.WaitedSeconds, 0), queue.MaxDelaySeconds)
+		// Posts that failed together, as in an outage, must not all come back in the same second.
+		wait -= int32(r.clock.Jitter(int(wait)/jitterPart + 1))
 		post.WaitedSeconds += wait
 		telemetry.Log(ctx).Warn("a webhook failed, and will be tried again", "webhook", post.Webhook, "error", failure)
 		return r.lane.SendErrand(ctx, queue.Errand{Post: &post}, wait)

@@ -48,6 +48,7 @@ type Parts struct {
 type Relay struct {
 	lane      queue.Lane
 	sink      *telemetry.Sink
+	clock     clock.Clock
 	fetcher   fetcher
 	receivers map[string]*receiver
 }
@@ -63,6 +64,7 @@ func New(p Parts) *Relay {
 	client := &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	r := &Relay{
 		lane: queue.RelayLane(p.SQS, c), sink: &telemetry.Sink{Log: p.Log, Stack: c.Stack, Now: p.Clock.Now, LogOnly: !c.CustomMetrics()}, receivers: map[string]*receiver{},
+		clock: p.Clock,
 		fetcher: fetcher{
 			issuers: c.File.FetchedIssuers(), client: client, timeout: p.Timeout, clock: p.Clock,
 			store: &store.Store{DB: p.DynamoDB, CountersTable: c.CountersTable, Clock: p.Clock},

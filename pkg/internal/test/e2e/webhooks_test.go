@@ -101,12 +101,14 @@ func TestFailingWebhookBacksOffForADayThenDiesAndIsRedriven(t *testing.T) {
 	var seconds []int
 	var waited time.Duration
 	for waits := r.Run(); len(waits) > 0; waits = r.Run() {
+		longest := min(5*time.Second+waited, 15*time.Minute)
+		assert.True(t, longest/2 <= waits[0] && waits[0] <= longest, "%s after %s", waits[0], waited)
 		seconds, waited = append(seconds, int(waits[0].Seconds())), waited+waits[0]
-		require.Less(t, len(seconds), 200)
+		require.Less(t, len(seconds), 220)
 	}
-	assert.Equal(t, []int{5, 10, 20, 40, 80, 160, 320, 640, 900}, slices.Compact(seconds))
+	assert.Greater(t, len(slices.Compact(seconds[len(seconds)-20:])), 10, "the longest waits differ by chance")
 	assert.InDelta(t, 24.125, waited.Hours(), 0.125)
-	assert.Len(t, failing.Posts(), 104)
+	assert.Len(t, failing.Posts(), len(seconds)+1)
 
 	status := must(s.Admin.Status(ctx))
 	assert.Contains(t, status.Queues, client.QueueStatus{Name: "relay", DeadLetters: 1})
@@ -115,7 +117,7 @@ func TestFailingWebhookBacksOffForADayThenDiesAndIsRedriven(t *testing.T) {
 	require.Len(t, sent, 1)
 	assert.Regexp(t, "failed for a day: the receiver answered 500", sent[0].Cause)
 
-	assert.Equal(t, []time.Duration{5 * time.Second}, r.Run(), "a redrive starts the day anew")
+	assert.InDelta(t, 4, r.Run()[0].Seconds(), 1, "a redrive starts the day anew")
 	failing.Answer(testkit.Reply(http.StatusAccepted, ""))
 	assert.Empty(t, r.Run())
 	assert.Len(t, sound.Posts(), 1)
