@@ -2,6 +2,30 @@ AWSTemplateFormatVersion: "2010-09-09"
 Transform: AWS::Serverless-2016-10-31
 Description: Likes, the like button's back end
 
+Metadata:
+  AWS::CloudFormation::Interface:
+    ParameterGroups:
+      - Label: {default: "Start here"}
+        Parameters: [Size, Jwks, CorsOrigins, AlarmEmail]
+      - Label: {default: "Content, unless likes.yaml describes it"}
+        Parameters: [Types, Reactions, LikersVisibleTo, TopVisibleTo]
+      - Label: {default: "Tokens signed by the keys in Jwks"}
+        Parameters: [Issuer, Audience, UserClaim]
+      - Label: {default: "Login providers, webhooks and the change feed"}
+        Parameters: [Relay, RelayConcurrency, WebhookSecretsPath, ChangeFeed]
+      - Label: {default: "Rate limits"}
+        Parameters: [UserWritesPerMinute, UserBurst, AddressWritesPerMinute, UnlikedReadsPerMinute, ProxyHeader, ProxySecretSha256, ThrottleRate, ThrottleBurst]
+      - Label: {default: "Bot rules"}
+        Parameters: [BotRules, BurstItems, BurstSeconds, RhythmGaps, RhythmPercent]
+      - Label: {default: "Logs and alarms"}
+        Parameters: [Tracing, AccessLog, RequestLogs, LogRetentionDays, AlarmRequestsPerMinute]
+      - Label: {default: "The cache and the network of a full stack"}
+        Parameters: [CacheMaxAgeSeconds, CacheMaxGigabytes, CacheMinimumEcpu, SqsRoute, VpcId, SubnetIds]
+      - Label: {default: "Storing and checking likes"}
+        Parameters: [BatchSize, BatchWindowSeconds, ConsumerConcurrency, BulkConcurrency, TombstoneDays, HotReadsPerSecond, ReconcileMode, ReconcileHourUtc, ReconcileRowsPerRun]
+      - Label: {default: "Tables that already exist"}
+        Parameters: [ExistingEdgesTable, ExistingCountersTable]
+
 Parameters:
   Size:
     Type: String
@@ -121,7 +145,6 @@ Conditions:
   OverIpv6: !And [!Condition IsFull, !Equals [!Ref SqsRoute, ipv6]]
   OwnIpv6: !And [!Condition OwnVpc, !Condition OverIpv6]
   OwnSqsEndpoint: !And [!Condition OwnVpc, !Not [!Condition OverIpv6]]
-  HasMinimumEcpu: !Not [!Equals [!Ref CacheMinimumEcpu, "0"]]
   HasAccessLog: !Equals [!Ref AccessLog, "true"]
   HasTracing: !Equals [!Ref Tracing, "true"]
   HasChangeFeed: !Equals [!Ref ChangeFeed, "true"]
@@ -156,7 +179,8 @@ Globals:
         LIKES_CHANGE_QUEUE: !If [HasChangeFeed, !Ref ChangeQueue, ""]
         LIKES_RELAY_QUEUE: !If [HasRelay, !Ref RelayQueue, ""]
         LIKES_RELAY_DEAD_QUEUE: !If [HasRelay, !Ref RelayDeadQueue, ""]
-        LIKES_SQS_ROUTE: !If [OverIpv6, ipv6, endpoint]
+        # DependsOn takes no condition, and this makes the functions wait for the endpoint before they use it.
+        LIKES_SQS_ROUTE: !If [OverIpv6, ipv6, !If [OwnSqsEndpoint, !Select [0, [endpoint, !Ref SqsEndpoint]], endpoint]]
         LIKES_REDIS_URL: !If [IsFull, !Sub "rediss://${Cache.Endpoint.Address}:6379", ""]
         LIKES_REDIS_CLUSTER: "true"
         LIKES_TYPES: !Ref Types
@@ -209,6 +233,7 @@ Resources:
             {"time":"$context.requestTime","gateway_id":"$context.requestId","request_id":"$context.integration.requestId","address":"$context.identity.sourceIp","route":"$context.routeKey","status":"$context.status","millis":"$context.responseLatency","error":"$context.integrationErrorMessage"}
         - !Ref AWS::NoValue
 
+  # The roles spell out each table's ARN. A template has no variables, and reading an SSM parameter in their place can fail a create.
   # A deploy without a build uploads all of CodeUri, so that must never be the root, which holds the private key.
   LikeFunction:
     Type: AWS::Serverless::Function
@@ -221,19 +246,25 @@ Resources:
         - Statement:
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
-              Resource: [!GetAtt EdgesArn.Value]
+              Resource:
+                - !If [OwnEdges, !GetAtt EdgesTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingEdgesTable}"]
             # It enforces a job at once, and keeps the rate limits where Redis does not.
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:UpdateItem]
-              Resource: [!GetAtt CountersArn.Value]
+              Resource:
+                - !If [OwnCounters, !GetAtt CountersTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}"]
             # A removal's dry run looks through an item's likes.
             - Effect: Allow
               Action: [dynamodb:Query]
-              Resource: [!Sub "${EdgesArn.Value}/index/likers"]
+              Resource:
+                - !If [OwnEdges, !Sub "${EdgesTable.Arn}/index/likers", !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingEdgesTable}/index/likers"]
             # Only in a small stack does it store a like itself.
             - !If
               - IsSmall
-              - {Effect: Allow, Action: [dynamodb:PutItem, dynamodb:DeleteItem], Resource: [!GetAtt EdgesArn.Value]}
+              - Effect: Allow
+                Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+                Resource:
+                  - !If [OwnEdges, !GetAtt EdgesTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingEdgesTable}"]
               - !Ref AWS::NoValue
             - Effect: Allow
               Action: [sqs:SendMessage]
@@ -272,23 +303,27 @@ Resources:
         - Statement:
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:Query, dynamodb:Scan]
-              Resource: [!GetAtt EdgesArn.Value, !GetAtt CountersArn.Value]
+              Resource:
+                - !If [OwnEdges, !GetAtt EdgesTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingEdgesTable}"]
+                - !If [OwnCounters, !GetAtt CountersTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource:
-                - !Sub "${EdgesArn.Value}/index/recent"
-                - !Sub "${EdgesArn.Value}/index/likers"
-                - !Sub "${CountersArn.Value}/index/authored"
-                - !Sub "${CountersArn.Value}/index/children"
+                - !If [OwnEdges, !Sub "${EdgesTable.Arn}/index/recent", !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingEdgesTable}/index/recent"]
+                - !If [OwnEdges, !Sub "${EdgesTable.Arn}/index/likers", !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingEdgesTable}/index/likers"]
+                - !If [OwnCounters, !Sub "${CountersTable.Arn}/index/authored", !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}/index/authored"]
+                - !If [OwnCounters, !Sub "${CountersTable.Arn}/index/children", !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}/index/children"]
             # It writes no count. These rows can be lost: work that it has saved, and the limit on reads.
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:UpdateItem]
-              Resource: [!GetAtt CountersArn.Value]
+              Resource:
+                - !If [OwnCounters, !GetAtt CountersTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}"]
               Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["note#memo#*", "limit#*"]}}
             # It records an export in the audit trail.
             - Effect: Allow
               Action: [dynamodb:PutItem]
-              Resource: [!GetAtt CountersArn.Value]
+              Resource:
+                - !If [OwnCounters, !GetAtt CountersTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}"]
               Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["audit#*"]}}
             # It orders Bloom filters, and asks for an issuer's keys.
             - !If
@@ -380,17 +415,23 @@ Resources:
             Statement:
               - Effect: Allow
                 Action: [dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem]
-                Resource: [!GetAtt EdgesArn.Value, !GetAtt CountersArn.Value]
+                Resource:
+                  - !If [OwnEdges, !GetAtt EdgesTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingEdgesTable}"]
+                  - !If [OwnCounters, !GetAtt CountersTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}"]
               - Effect: Allow
                 Action: [dynamodb:UpdateItem, dynamodb:Scan]
-                Resource: [!GetAtt CountersArn.Value]
+                Resource:
+                  - !If [OwnCounters, !GetAtt CountersTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}"]
               - Effect: Allow
                 Action: [dynamodb:Query]
                 Resource:
-                  - !GetAtt EdgesArn.Value
-                  - !If [IsFull, !Sub "${EdgesArn.Value}/index/recent", !Ref AWS::NoValue]
-                  - !Sub "${EdgesArn.Value}/index/likers"
-                  - !Sub "${CountersArn.Value}/index/authored"
+                  - !If [OwnEdges, !GetAtt EdgesTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingEdgesTable}"]
+                  - !If
+                    - IsFull
+                    - !If [OwnEdges, !Sub "${EdgesTable.Arn}/index/recent", !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingEdgesTable}/index/recent"]
+                    - !Ref AWS::NoValue
+                  - !If [OwnEdges, !Sub "${EdgesTable.Arn}/index/likers", !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingEdgesTable}/index/likers"]
+                  - !If [OwnCounters, !Sub "${CountersTable.Arn}/index/authored", !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}/index/authored"]
               - Effect: Allow
                 Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes, sqs:ChangeMessageVisibility]
                 Resource: [!GetAtt LiveQueue.Arn, !GetAtt BulkQueue.Arn]
@@ -417,20 +458,24 @@ Resources:
         - Statement:
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:Query, dynamodb:Scan]
-              Resource: [!GetAtt EdgesArn.Value, !GetAtt CountersArn.Value]
+              Resource:
+                - !If [OwnEdges, !GetAtt EdgesTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingEdgesTable}"]
+                - !If [OwnCounters, !GetAtt CountersTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource:
-                - !Sub "${EdgesArn.Value}/index/recent"
-                - !Sub "${EdgesArn.Value}/index/likers"
-                - !Sub "${CountersArn.Value}/index/children"
+                - !If [OwnEdges, !Sub "${EdgesTable.Arn}/index/recent", !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingEdgesTable}/index/recent"]
+                - !If [OwnEdges, !Sub "${EdgesTable.Arn}/index/likers", !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingEdgesTable}/index/likers"]
+                - !If [OwnCounters, !Sub "${CountersTable.Arn}/index/children", !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}/index/children"]
             - Effect: Allow
               Action: [dynamodb:Scan]
-              Resource: [!Sub "${CountersArn.Value}/index/authored"]
+              Resource:
+                - !If [OwnCounters, !Sub "${CountersTable.Arn}/index/authored", !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}/index/authored"]
             # It mends counters, and never an edge.
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:DeleteItem]
-              Resource: [!GetAtt CountersArn.Value]
+              Resource:
+                - !If [OwnCounters, !GetAtt CountersTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}"]
             # It lifts the blocks that have run out.
             - Effect: Allow
               Action: [sqs:SendMessage]
@@ -465,14 +510,23 @@ Resources:
       # Only RelayKeys uses the version. The triggers are not under Events, where they would call
       # the alias, whose variables do not follow the parameters.
       AutoPublishAlias: built
+      # A version that a rollback left behind would block the next try, since Lambda publishes the same code only once.
+      VersionDeletionPolicy: Delete
       Environment:
-        Variables: {LIKES_AWS_TIMEOUT_MILLIS: "5000", LIKES_RELAY_QUEUE: !Ref RelayQueue, LIKES_RELAY_DEAD_QUEUE: !Ref RelayDeadQueue}
+        Variables:
+          LIKES_AWS_TIMEOUT_MILLIS: "5000"
+          LIKES_RELAY_QUEUE: !Ref RelayQueue
+          LIKES_RELAY_DEAD_QUEUE: !Ref RelayDeadQueue
+          # It waits for neither the cache nor the network, so a wrong issuer fails a deploy early.
+          LIKES_REDIS_URL: ""
+          LIKES_SQS_ROUTE: endpoint
       Policies:
         - Statement:
             # Of the tables, it reaches only the rows of issuers' keys.
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:PutItem]
-              Resource: [!GetAtt CountersArn.Value]
+              Resource:
+                - !If [OwnCounters, !GetAtt CountersTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}"]
               Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["issuer#*"]}}
             - Effect: Allow
               Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
@@ -514,20 +568,8 @@ Resources:
       ServiceToken: !GetAtt RelayFunction.Arn
       ServiceTimeout: 300
       Version: !Ref RelayFunction.Version
-      Table: !GetAtt CountersArn.Value
+      Table: !If [OwnCounters, !Ref CountersTable, !Ref ExistingCountersTable]
       SecretsPath: !Ref WebhookSecretsPath
-
-  # A template has no variables, so these hold the ARNs of the tables in use, for the roles.
-  EdgesArn:
-    Type: AWS::SSM::Parameter
-    Properties:
-      Type: String
-      Value: !If [OwnEdges, !GetAtt EdgesTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingEdgesTable}"]
-  CountersArn:
-    Type: AWS::SSM::Parameter
-    Properties:
-      Type: String
-      Value: !If [OwnCounters, !GetAtt CountersTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}"]
 
   # A table that leaves the stack, because the stack is deleted or is given another, is kept.
   EdgesTable:
@@ -626,7 +668,8 @@ Resources:
       Engine: valkey
       CacheUsageLimits:
         DataStorage: {Maximum: !Ref CacheMaxGigabytes, Unit: GB}
-        ECPUPerSecond: !If [HasMinimumEcpu, {Minimum: !Ref CacheMinimumEcpu}, !Ref AWS::NoValue]
+        # A minimum can be set to 0, but not left out again.
+        ECPUPerSecond: {Minimum: !Ref CacheMinimumEcpu}
       SecurityGroupIds: [!Ref ServiceGroup]
       SubnetIds: !If [OwnVpc, [!Ref SubnetA, !Ref SubnetB], !Ref SubnetIds]
 
@@ -634,7 +677,9 @@ Resources:
     Type: AWS::EC2::SecurityGroup
     Condition: IsFull
     Properties:
-      GroupDescription: Likes functions
+      # A group that loses its last egress rule lets nothing out, and a rollback to a template without these rules would do that.
+      # So whoever changes them beyond adding one changes this too, which makes a new group and leaves the old one to go back to.
+      GroupDescription: Likes functions and their way out
       VpcId: !If [HasVpcId, !Ref VpcId, !Ref Vpc]
       SecurityGroupEgress:
         - {IpProtocol: "-1", CidrIp: 0.0.0.0/0}
@@ -656,7 +701,8 @@ Resources:
       VpcId: !If [HasVpcId, !Ref VpcId, !Ref Vpc]
       SecurityGroupIngress:
         - {IpProtocol: tcp, FromPort: 6379, ToPort: 6380, SourceSecurityGroupId: !Ref FunctionGroup}
-        - {IpProtocol: tcp, FromPort: 443, ToPort: 443, SourceSecurityGroupId: !Ref FunctionGroup}
+        # SQS checks its callers itself. By address, functions keep their queue while their group is being replaced.
+        - !If [OwnVpc, {IpProtocol: tcp, FromPort: 443, ToPort: 443, CidrIp: 10.77.0.0/16}, !Ref AWS::NoValue]
   Vpc:
     Type: AWS::EC2::VPC
     Condition: OwnVpc

@@ -3,6 +3,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -20,6 +21,7 @@ import (
 	"github.com/likes/likes/pkg/internal/clock"
 	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/core/relay"
+	"github.com/likes/likes/pkg/internal/model"
 )
 
 // maxReasonRunes keeps a reply within CloudFormation's 4,096 bytes.
@@ -76,6 +78,9 @@ func (f function) handle(ctx context.Context, payload json.RawMessage) (any, err
 }
 
 // deploy is a custom resource, so that a deploy does not end before the keys are there.
+//
+// Its id is a digest of the properties that last passed. A rollback is an update back to those, and must pass
+// whatever has broken since: if it failed too, CloudFormation could neither go on nor go back.
 func (f function) deploy(ctx context.Context, event cfn.Event) (id string, _ map[string]any, err error) {
 	if event.RequestType == cfn.RequestDelete {
 		return event.PhysicalResourceID, nil, nil
@@ -83,8 +88,12 @@ func (f function) deploy(ctx context.Context, event cfn.Event) (id string, _ map
 	if err = f.startErr; err == nil {
 		err = f.relay.Prepare(ctx)
 	}
-	if err != nil {
-		err = fmt.Errorf("%.*s", maxReasonRunes, err.Error())
+	switch id = model.Digest(fmt.Sprint(event.ResourceProperties)); {
+	case err == nil:
+		return id, nil, nil
+	case id == event.PhysicalResourceID:
+		slog.Error("the rollback goes on in spite of this", "error", err)
+		return id, nil, nil
 	}
-	return event.LogicalResourceID, nil, err
+	return cmp.Or(event.PhysicalResourceID, event.LogicalResourceID), nil, fmt.Errorf("%.*s", maxReasonRunes, err.Error())
 }

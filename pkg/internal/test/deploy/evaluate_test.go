@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"regexp"
@@ -30,14 +31,18 @@ func fieldsOf(mapping *yaml.Node) map[string]*yaml.Node {
 
 // deployed takes parameters as Name=value.
 func deployed(parameters ...string) *deployment {
+	return deployedFrom(root+"template.yaml", parameters...)
+}
+
+func deployedFrom(path string, parameters ...string) *deployment {
 	var document yaml.Node
-	if err := yaml.Unmarshal(must(os.ReadFile(root+"template.yaml")), &document); err != nil {
+	if err := yaml.Unmarshal(must(os.ReadFile(path)), &document); err != nil {
 		panic(err)
 	}
 	sections := fieldsOf(document.Content[0])
 	d := &deployment{parameters: map[string]string{}, conditions: fieldsOf(sections["Conditions"]), referred: map[string]bool{}}
 	for name, parameter := range fieldsOf(sections["Parameters"]) {
-		d.parameters[name] = fieldsOf(parameter)["Default"].Value
+		d.parameters[name] = cmp.Or(fieldsOf(parameter)["Default"], &yaml.Node{}).Value
 	}
 	for _, parameter := range parameters {
 		name, value, _ := strings.Cut(parameter, "=")

@@ -29,7 +29,7 @@ func TestRelayIsOptionalOutsideTheVPCAndRunsAsItDoesLocally(t *testing.T) {
 }
 
 func TestRelayReachesOnlyItsOwnRowsAndQueues(t *testing.T) {
-	policies := properties("RelayFunction")["Policies"].([]any)
+	policies := at(deployed("Relay=true").Resources, "RelayFunction.Properties.Policies").([]any)
 	var resources []string
 	for _, statement := range at(policies[0], "Statement").([]any) {
 		resources = append(resources, convert[[]string](at(statement, "Resource"))...)
@@ -40,7 +40,7 @@ func TestRelayReachesOnlyItsOwnRowsAndQueues(t *testing.T) {
 	assert.Len(t, policies, 1)
 	assert.NotEmpty(t, resources)
 	for _, resource := range resources {
-		assert.Regexp(t, `^(CountersArn\.Value|Relay(Dead)?Queue\.Arn)$|:parameter\$\{WebhookSecretsPath}\*$`, resource)
+		assert.Regexp(t, `^(CountersTable|Relay(Dead)?Queue)\.Arn$|:parameter/likes/\*$`, resource)
 	}
 }
 

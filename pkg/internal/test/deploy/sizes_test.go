@@ -80,7 +80,7 @@ func TestSmallStackKeepsItsAlarmsForErrorsQueueAgeAndDeadLetters(t *testing.T) {
 }
 
 func TestChangingTheSizeTouchesNoTableOrQueueAndKeepsTheAddress(t *testing.T) {
-	const kept = "DynamoDB::Table|SQS::Queue|HttpApi|SSM::Parameter"
+	const kept = "DynamoDB::Table|SQS::Queue|HttpApi"
 	for _, choice := range choices() {
 		small, full := deployed(append(choice, "Size=small")...), deployed(append(choice, "Size=full")...)
 		require.Contains(t, full.ofType(kept), "CountersTable")

@@ -151,7 +151,7 @@ func readGrants(holds, holdsNot string) (grants []Grant) {
 	if err := yaml.Unmarshal(Must(os.ReadFile(filepath.Join(root, "template.yaml"))), &template); err != nil {
 		panic(err)
 	}
-	notation := regexp.MustCompile(`\$\{|}|Arn\.Value|\.Arn`)
+	notation := regexp.MustCompile(`\$\{|}|(Table)?\.Arn`)
 	for name, resource := range template.Resources {
 		function, _, _ := strings.Cut(name, "Function")
 		walk(decide(resource, holds, holdsNot), func(node any) {
@@ -169,11 +169,11 @@ func readGrants(holds, holdsNot string) (grants []Grant) {
 	return grants
 }
 
-// decide replaces each !If on one of two conditions with the branch that it takes.
+// decide replaces each !If on one of two conditions with the branch that it takes. The stack has tables of its own.
 func decide(node any, holds, holdsNot string) any {
 	switch node := node.(type) {
 	case []any:
-		if len(node) == 3 && node[0] == holds {
+		if len(node) == 3 && (node[0] == holds || node[0] == "OwnEdges" || node[0] == "OwnCounters") {
 			return decide(node[1], holds, holdsNot)
 		} else if len(node) == 3 && node[0] == holdsNot {
 			return decide(node[2], holds, holdsNot)

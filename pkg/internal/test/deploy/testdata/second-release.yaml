@@ -1,0 +1,960 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Transform: AWS::Serverless-2016-10-31
+Description: Likes, the like button's back end
+
+Parameters:
+  Jwks:
+    Type: String
+    Default: ""
+    AllowedPattern: "(base64:[A-Za-z0-9+/=]+|https://.+|\\{[\\s\\S]+\\})?"
+    Description: The public keys of tokens. A JWKS, or base64:<JWKS> as likes keygen prints it, or its URL if your subnets reach the internet. A login provider goes in likes.yaml.
+  Issuer: {Type: String, Default: "", Description: "The iss that tokens must have, if any."}
+  Audience: {Type: String, Default: "", Description: "The aud that tokens must have, if any."}
+  UserClaim: {Type: String, Default: sub, MinLength: 1, Description: The claim that holds the user's id.}
+  Types:
+    Type: String
+    Default: post,video,comment
+    AllowedPattern: "[A-Za-z0-9_-]{1,32}(, ?[A-Za-z0-9_-]{1,32}){0,31}"
+    Description: The kinds of content.
+  Reactions:
+    Type: String
+    Default: like
+    AllowedPattern: "[^\\s,]{1,32}(, ?[^\\s,]{1,32}){0,31}"
+    Description: The reactions; the first is the default.
+  CorsOrigins: {Type: CommaDelimitedList, Default: "*", Description: The origins whose pages may call the API.}
+  LikersVisibleTo: {Type: String, Default: users, AllowedValues: [anyone, users, author], Description: Who may list an item's likers.}
+  TopVisibleTo: {Type: String, Default: users, AllowedValues: [anyone, users, backend], Description: Who may read the ranking.}
+  ChangeFeed: {Type: String, Default: "false", AllowedValues: ["false", "true"], Description: Whether every stored change is sent to a queue of its own.}
+  Relay:
+    Type: String
+    Default: "false"
+    AllowedValues: ["false", "true"]
+    Description: Whether the stack has the relay function. It must be true if likes.yaml has webhooks, or an issuer whose keys are not in a file.
+  RelayConcurrency: {Type: Number, Default: 50, MinValue: 2, MaxValue: 1000, Description: The most instances of the relay at once. Each makes up to ten posts at a time.}
+  WebhookSecretsPath:
+    Type: String
+    Default: /likes/
+    AllowedPattern: "(/[A-Za-z0-9_.-]+)+/"
+    Description: The path in SSM's Parameter Store under which the relay may read webhooks' secrets.
+  AlarmEmail: {Type: String, Default: "", Description: "An address that gets the alarms, if any."}
+  AlarmRequestsPerMinute: {Type: Number, Default: 120000, MinValue: 1, Description: The request rate that raises an alarm.}
+  # A stage may not ask for more than its account has, and these are the quotas of the smallest regions.
+  ThrottleRate: {Type: Number, Default: 2500, MinValue: 1, Description: The requests a second that the gateway lets through.}
+  ThrottleBurst: {Type: Number, Default: 1250, MinValue: 1, Description: The gateway's burst.}
+  UserWritesPerMinute: {Type: Number, Default: 60, MinValue: 0, MaxValue: 1000000, Description: One user's limit; 0 is none.}
+  UserBurst: {Type: Number, Default: 10, MinValue: 1, MaxValue: 1000000, Description: The writes that a user may make at once; 1 makes the limit strict.}
+  AddressWritesPerMinute: {Type: Number, Default: 600, MinValue: 0, MaxValue: 1000000, Description: "The limit of one client address, or IPv6 /64; 0 is none."}
+  UnlikedReadsPerMinute: {Type: Number, Default: 0, MinValue: 0, MaxValue: 1000000, Description: "One address's limit on reads of uncached ids that nobody has liked; 0 is none."}
+  ProxyHeader: {Type: String, Default: "", Description: "The header in which a trusted proxy names the client's address, if there is one."}
+  ProxySecretSha256:
+    Type: String
+    Default: ""
+    AllowedPattern: "([0-9a-fA-F]{64})?"
+    Description: The SHA-256 of the secret that the proxy sends in X-Likes-Proxy-Secret.
+  BotRules: {Type: String, Default: enforce, AllowedValues: [enforce, report, "off"], Description: "Whether a rule's hit blocks the account, or is only logged."}
+  BurstItems: {Type: Number, Default: 200, MinValue: 2, MaxValue: 1000, Description: The burst rule hits on more different items than this.}
+  BurstSeconds: {Type: Number, Default: 300, MinValue: 1, MaxValue: 3600, Description: The burst rule's span.}
+  RhythmGaps: {Type: Number, Default: 20, MinValue: 3, MaxValue: 1000, Description: The gaps in a row that the rhythm rule looks at.}
+  RhythmPercent: {Type: Number, Default: 5, MinValue: 0, MaxValue: 100, Description: The rhythm rule hits on gaps that vary by less than this.}
+  BatchSize: {Type: Number, Default: 1000, MinValue: 1, MaxValue: 10000, Description: The most changes in one batch of the consumer.}
+  BatchWindowSeconds: {Type: Number, Default: 2, MinValue: 1, MaxValue: 300, Description: How long the consumer gathers a batch.}
+  ConsumerConcurrency: {Type: Number, Default: 50, MinValue: 2, MaxValue: 1000, Description: The most consumers of the live queue at once.}
+  BulkConcurrency: {Type: Number, Default: 2, MinValue: 2, MaxValue: 1000, Description: The most consumers of imports and jobs at once.}
+  TombstoneDays: {Type: Number, Default: 36, MinValue: 1, MaxValue: 3650, Description: "How long an unlike is kept, to beat an older like that comes late."}
+  HotReadsPerSecond: {Type: Number, Default: 50, MinValue: 0, MaxValue: 1000000, Description: The reads a second in one instance at which an item is held in its memory; 0 holds none.}
+  CacheMaxAgeSeconds: {Type: Number, Default: 60, MinValue: 10, MaxValue: 3600, Description: How long a cached count or list is trusted before it is read again.}
+  CacheMaxGigabytes: {Type: Number, Default: 10, MinValue: 1, MaxValue: 5000, Description: The size at which the cache evicts keys and stops growing.}
+  CacheMinimumEcpu:
+    Type: String
+    Default: "0"
+    AllowedPattern: "0|[1-9][0-9]{3,7}"
+    Description: The ECPU a second that the cache keeps ready, from 1000, which are billed whether used or not; 0 is none.
+  ReconcileMode: {Type: String, Default: repair, AllowedValues: [repair, report], Description: Whether reconcile mends what it finds.}
+  ReconcileHourUtc: {Type: Number, Default: 4, MinValue: 0, MaxValue: 23, Description: The off-peak hour at which the daily full pass starts.}
+  ReconcileRowsPerRun: {Type: Number, Default: 1000000, MinValue: 1, MaxValue: 1000000000, Description: The most rows that one run of reconcile reads.}
+  LogRetentionDays: {Type: Number, Default: 30, AllowedValues: [1, 3, 7, 14, 30, 60, 90, 180, 365], Description: How long logs are kept.}
+  RequestLogs: {Type: String, Default: sampled, AllowedValues: [sampled, all], Description: "Whether a quick, successful request always has a log line."}
+  AccessLog: {Type: String, Default: "false", AllowedValues: ["false", "true"], Description: Whether the gateway logs every request with its client's address.}
+  Tracing: {Type: String, Default: "true", AllowedValues: ["false", "true"], Description: Whether X-Ray samples the functions.}
+  SqsRoute:
+    Type: String
+    Default: endpoint
+    AllowedValues: [endpoint, ipv6]
+    Description: How the functions reach SQS, through an interface endpoint or, for free, over IPv6.
+  ExistingEdgesTable:
+    Type: String
+    Default: ""
+    AllowedPattern: "([A-Za-z0-9_.-]{3,255})?"
+    Description: The name of a kept or restored edges table to use. Empty makes a new one.
+  ExistingCountersTable:
+    Type: String
+    Default: ""
+    AllowedPattern: "([A-Za-z0-9_.-]{3,255})?"
+    Description: The name of a kept or restored counters table to use. Empty makes a new one.
+  VpcId: {Type: String, Default: "", Description: Your VPC. Empty makes a new one.}
+  SubnetIds: {Type: CommaDelimitedList, Default: "", Description: "With VpcId, two or three subnets in different zones that reach DynamoDB and SQS."}
+
+Rules:
+  SubnetsComeWithTheirVpc:
+    RuleCondition: !Not [!Equals [!Ref VpcId, ""]]
+    Assertions:
+      - Assert: !Not [!Contains [!Ref SubnetIds, ""]]
+        AssertDescription: VpcId needs SubnetIds.
+  ProxyComesWithItsSecret:
+    RuleCondition: !Not [!Equals [!Ref ProxyHeader, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref ProxySecretSha256, ""]]
+        AssertDescription: ProxyHeader needs ProxySecretSha256.
+
+Conditions:
+  OwnVpc: !Equals [!Ref VpcId, ""]
+  OwnEdges: !Equals [!Ref ExistingEdgesTable, ""]
+  OwnCounters: !Equals [!Ref ExistingCountersTable, ""]
+  OverIpv6: !Equals [!Ref SqsRoute, ipv6]
+  OwnIpv6: !And [!Condition OwnVpc, !Condition OverIpv6]
+  OwnSqsEndpoint: !And [!Condition OwnVpc, !Not [!Condition OverIpv6]]
+  HasMinimumEcpu: !Not [!Equals [!Ref CacheMinimumEcpu, "0"]]
+  HasAccessLog: !Equals [!Ref AccessLog, "true"]
+  HasTracing: !Equals [!Ref Tracing, "true"]
+  HasChangeFeed: !Equals [!Ref ChangeFeed, "true"]
+  HasRelay: !Equals [!Ref Relay, "true"]
+  HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
+
+Globals:
+  Function:
+    Handler: bootstrap
+    Runtime: provided.al2023
+    Architectures: [arm64]
+    MemorySize: 256
+    Tracing: !If [HasTracing, Active, PassThrough]
+    # WARN drops Lambda's own three lines for each call.
+    LoggingConfig: {LogGroup: !Ref FunctionLogs, LogFormat: JSON, SystemLogLevel: WARN}
+    VpcConfig:
+      SecurityGroupIds: [!Ref FunctionGroup]
+      SubnetIds: !If [OwnVpc, [!Ref SubnetA, !Ref SubnetB], !Ref SubnetIds]
+      Ipv6AllowedForDualStack: !If [OverIpv6, true, false]
+    Environment:
+      Variables:
+        LIKES_STACK: !Ref AWS::StackName
+        LIKES_EDGES_TABLE: !If [OwnEdges, !Ref EdgesTable, !Ref ExistingEdgesTable]
+        LIKES_COUNTERS_TABLE: !If [OwnCounters, !Ref CountersTable, !Ref ExistingCountersTable]
+        LIKES_LIVE_QUEUE: !Ref LiveQueue
+        LIKES_BULK_QUEUE: !Ref BulkQueue
+        LIKES_LIVE_DEAD_QUEUE: !Ref LiveDeadQueue
+        LIKES_BULK_DEAD_QUEUE: !Ref BulkDeadQueue
+        LIKES_CHANGE_QUEUE: !If [HasChangeFeed, !Ref ChangeQueue, ""]
+        LIKES_RELAY_QUEUE: !If [HasRelay, !Ref RelayQueue, ""]
+        LIKES_RELAY_DEAD_QUEUE: !If [HasRelay, !Ref RelayDeadQueue, ""]
+        LIKES_SQS_ROUTE: !Ref SqsRoute
+        LIKES_REDIS_URL: !Sub rediss://${Cache.Endpoint.Address}:6379
+        LIKES_REDIS_CLUSTER: "true"
+        LIKES_TYPES: !Ref Types
+        LIKES_REACTIONS: !Ref Reactions
+        LIKES_JWKS: !Ref Jwks
+        LIKES_ISSUER: !Ref Issuer
+        LIKES_AUDIENCE: !Ref Audience
+        LIKES_USER_CLAIM: !Ref UserClaim
+        LIKES_LIKERS_VISIBLE_TO: !Ref LikersVisibleTo
+        LIKES_TOP_VISIBLE_TO: !Ref TopVisibleTo
+        LIKES_CORS_ORIGINS: !Join [",", !Ref CorsOrigins]
+        LIKES_BATCH_SIZE: !Ref BatchSize
+        LIKES_BATCH_WINDOW_SECONDS: !Ref BatchWindowSeconds
+        LIKES_TOMBSTONE_DAYS: !Ref TombstoneDays
+        LIKES_HOT_READS_PER_SECOND: !Ref HotReadsPerSecond
+        LIKES_CACHE_MAX_AGE_SECONDS: !Ref CacheMaxAgeSeconds
+        LIKES_REQUEST_LOGS: !Ref RequestLogs
+        LIKES_USER_WRITES_PER_MINUTE: !Ref UserWritesPerMinute
+        LIKES_USER_BURST: !Ref UserBurst
+        LIKES_ADDRESS_WRITES_PER_MINUTE: !Ref AddressWritesPerMinute
+        LIKES_UNLIKED_READS_PER_MINUTE: !Ref UnlikedReadsPerMinute
+        LIKES_PROXY_HEADER: !Ref ProxyHeader
+        LIKES_PROXY_SECRET_SHA256: !Ref ProxySecretSha256
+        LIKES_BOT_RULES: !Ref BotRules
+        LIKES_BURST_ITEMS: !Ref BurstItems
+        LIKES_BURST_SECONDS: !Ref BurstSeconds
+        LIKES_RHYTHM_GAPS: !Ref RhythmGaps
+        LIKES_RHYTHM_PERCENT: !Ref RhythmPercent
+        LIKES_RECONCILE_MODE: !Ref ReconcileMode
+        LIKES_RECONCILE_ROWS_PER_RUN: !Ref ReconcileRowsPerRun
+        # The SDK ignores an empty value. sam local can override only what is declared.
+        AWS_ENDPOINT_URL: ""
+
+Resources:
+  Api:
+    Type: AWS::Serverless::HttpApi
+    Properties:
+      DefaultRouteSettings: {ThrottlingRateLimit: !Ref ThrottleRate, ThrottlingBurstLimit: !Ref ThrottleBurst}
+      CorsConfiguration:
+        AllowOrigins: !Ref CorsOrigins
+        AllowMethods: [GET, POST, PUT, DELETE]
+        AllowHeaders: [authorization, content-type]
+        ExposeHeaders: [retry-after, x-likes-time, x-request-id]
+        MaxAge: 7200
+      AccessLogSettings: !If
+        - HasAccessLog
+        - DestinationArn: !GetAtt AccessLogs.Arn
+          # The query string holds ids, so it is not logged.
+          Format: >-
+            {"time":"$context.requestTime","gateway_id":"$context.requestId","request_id":"$context.integration.requestId","address":"$context.identity.sourceIp","route":"$context.routeKey","status":"$context.status","millis":"$context.responseLatency","error":"$context.integrationErrorMessage"}
+        - !Ref AWS::NoValue
+
+  # A deploy without a build uploads all of CodeUri, so that must never be the root, which holds the private key.
+  LikeFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ProjectRootDirectory: .}
+    Properties:
+      CodeUri: functions/like
+      # Under the 30 s for which the cache keeps a settled entry.
+      Timeout: 28
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: [!GetAtt EdgesArn.Value]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: [!Sub "${EdgesArn.Value}/index/recent"]
+            # It enforces a job at once, and writes no edge.
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: [!GetAtt CountersArn.Value]
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: [!GetAtt LiveQueue.Arn, !GetAtt BulkQueue.Arn, !If [HasRelay, !GetAtt RelayQueue.Arn, !Ref AWS::NoValue]]
+            - Effect: Allow
+              Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:ChangeMessageVisibility]
+              Resource: [!GetAtt LiveDeadQueue.Arn, !GetAtt BulkDeadQueue.Arn, !If [HasRelay, !GetAtt RelayDeadQueue.Arn, !Ref AWS::NoValue]]
+      Events:
+        Like: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: PUT, Path: "/v1/likes/{type}"}}
+        Unlike: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/likes/{type}"}}
+        NameAuthor: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: PUT, Path: "/v1/items/{type}"}}
+        Claim: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/claims"}}
+        DeleteItem: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/items/{type}"}}
+        Block: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: PUT, Path: "/v1/blocks"}}
+        Unblock: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/blocks"}}
+        Erase: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/users"}}
+        Import: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/import"}}
+        DeadLetters: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/dead-letters"}}
+        Redrive: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/redrive"}}
+
+  QueryFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ProjectRootDirectory: .}
+    Properties:
+      CodeUri: functions/query
+      Timeout: 28
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:Query, dynamodb:Scan]
+              Resource: [!GetAtt EdgesArn.Value, !GetAtt CountersArn.Value]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource:
+                - !Sub "${EdgesArn.Value}/index/recent"
+                - !Sub "${EdgesArn.Value}/index/likers"
+                - !Sub "${CountersArn.Value}/index/authored"
+                - !Sub "${CountersArn.Value}/index/children"
+            # It orders Bloom filters, and asks for an issuer's keys.
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: [!GetAtt BulkQueue.Arn, !If [HasRelay, !GetAtt RelayQueue.Arn, !Ref AWS::NoValue]]
+            - Effect: Allow
+              Action: [sqs:GetQueueAttributes]
+              Resource:
+                - !GetAtt LiveQueue.Arn
+                - !GetAtt BulkQueue.Arn
+                - !GetAtt LiveDeadQueue.Arn
+                - !GetAtt BulkDeadQueue.Arn
+                - !If [HasRelay, !GetAtt RelayQueue.Arn, !Ref AWS::NoValue]
+                - !If [HasRelay, !GetAtt RelayDeadQueue.Arn, !Ref AWS::NoValue]
+      Events:
+        Counts: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/counts/{type}"}}
+        Feed: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/counts"}}
+        Likes: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/likes/{type}"}}
+        Likers: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/likers/{type}"}}
+        Received: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/received/{type}"}}
+        Top: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/top/{type}"}}
+        Config: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/config"}}
+        Button: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/like-button.js"}}
+        Blocks: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/blocks"}}
+        Job: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/jobs/{id}"}}
+        Export: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/export"}}
+        Status: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/status"}}
+        Inspect: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/inspect/{type}"}}
+        Checks: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/checks"}}
+        Verify: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/verify"}}
+
+  ConsumerFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ProjectRootDirectory: .}
+    Properties:
+      CodeUri: functions/consumer
+      Timeout: 60
+      # A job's step queues the next, and Lambda would end such a chain after 16.
+      RecursiveLoop: Allow
+      MemorySize: 512
+      Environment:
+        Variables: {LIKES_AWS_TIMEOUT_MILLIS: "10000", LIKES_REDIS_TIMEOUT_MILLIS: "2000"}
+      Role: !GetAtt ConsumerFunctionRole.Arn
+      Events:
+        Live:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt LiveQueue.Arn
+            BatchSize: !Ref BatchSize
+            MaximumBatchingWindowInSeconds: !Ref BatchWindowSeconds
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: {MaximumConcurrency: !Ref ConsumerConcurrency}
+        Bulk:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt BulkQueue.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: {MaximumConcurrency: !Ref BulkConcurrency}
+  # The role that SAM would make may read every queue in the account.
+  ConsumerFunctionRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaVPCAccessExecutionRole
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/AWSXRayDaemonWriteAccess
+      Policies:
+        - PolicyName: ConsumerFunctionRolePolicy0
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem]
+                Resource: [!GetAtt EdgesArn.Value, !GetAtt CountersArn.Value]
+              - Effect: Allow
+                Action: [dynamodb:UpdateItem]
+                Resource: [!GetAtt CountersArn.Value]
+              - Effect: Allow
+                Action: [dynamodb:Query]
+                Resource:
+                  - !GetAtt EdgesArn.Value
+                  - !Sub "${EdgesArn.Value}/index/recent"
+                  - !Sub "${EdgesArn.Value}/index/likers"
+                  - !Sub "${CountersArn.Value}/index/authored"
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes, sqs:ChangeMessageVisibility]
+                Resource: [!GetAtt LiveQueue.Arn, !GetAtt BulkQueue.Arn]
+              - Effect: Allow
+                Action: [sqs:SendMessage]
+                Resource:
+                  - !GetAtt BulkQueue.Arn
+                  - !GetAtt LiveDeadQueue.Arn
+                  - !GetAtt BulkDeadQueue.Arn
+                  - !If [HasChangeFeed, !GetAtt ChangeQueue.Arn, !Ref AWS::NoValue]
+                  - !If [HasRelay, !GetAtt RelayQueue.Arn, !Ref AWS::NoValue]
+
+  ReconcileFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ProjectRootDirectory: .}
+    Properties:
+      CodeUri: functions/reconcile
+      # It ends before the next run begins.
+      Timeout: 280
+      MemorySize: 512
+      Environment:
+        Variables: {LIKES_AWS_TIMEOUT_MILLIS: "10000", LIKES_REDIS_TIMEOUT_MILLIS: "2000"}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:Query, dynamodb:Scan]
+              Resource: [!GetAtt EdgesArn.Value, !GetAtt CountersArn.Value]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: [!Sub "${EdgesArn.Value}/index/recent", !Sub "${EdgesArn.Value}/index/likers"]
+            # It mends counters, and never an edge.
+            - Effect: Allow
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: [!GetAtt CountersArn.Value]
+            - !If
+              - HasChangeFeed
+              - {Effect: Allow, Action: [sqs:SendMessage], Resource: [!GetAtt ChangeQueue.Arn]}
+              - !Ref AWS::NoValue
+            - !If
+              - HasRelay
+              - {Effect: Allow, Action: [sqs:SendMessage], Resource: [!GetAtt RelayQueue.Arn]}
+              - !Ref AWS::NoValue
+      Events:
+        Sample:
+          Type: Schedule
+          Properties: {Schedule: rate(5 minutes), Input: '{"mode":"sample"}'}
+        Full:
+          Type: Schedule
+          Properties: {Schedule: !Sub "cron(2 ${ReconcileHourUtc} * * ? *)", Input: '{"mode":"full"}'}
+
+  RelayFunction:
+    Type: AWS::Serverless::Function
+    Condition: HasRelay
+    Metadata: {BuildMethod: makefile, ProjectRootDirectory: .}
+    # Outside the VPC it reaches the internet, and not the cache.
+    IgnoreGlobals: [VpcConfig]
+    Properties:
+      CodeUri: functions/relay
+      Timeout: 60
+      # A failed post queues its next try, and Lambda would end such a chain after 16.
+      RecursiveLoop: Allow
+      # Only RelayKeys uses the version. The triggers are not under Events, where they would call
+      # the alias, whose variables do not follow the parameters.
+      AutoPublishAlias: built
+      Environment:
+        Variables: {LIKES_AWS_TIMEOUT_MILLIS: "5000", LIKES_RELAY_QUEUE: !Ref RelayQueue, LIKES_RELAY_DEAD_QUEUE: !Ref RelayDeadQueue}
+      Policies:
+        - Statement:
+            # Of the tables, it reaches only the rows of issuers' keys.
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:PutItem]
+              Resource: [!GetAtt CountersArn.Value]
+              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["issuer#*"]}}
+            - Effect: Allow
+              Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+              Resource: [!GetAtt RelayQueue.Arn]
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: [!GetAtt RelayQueue.Arn, !GetAtt RelayDeadQueue.Arn]
+            - Effect: Allow
+              Action: [ssm:GetParameter]
+              Resource: [!Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${WebhookSecretsPath}*"]
+  RelayTrigger:
+    Type: AWS::Lambda::EventSourceMapping
+    Condition: HasRelay
+    Properties:
+      FunctionName: !Ref RelayFunction
+      EventSourceArn: !GetAtt RelayQueue.Arn
+      BatchSize: 10
+      FunctionResponseTypes: [ReportBatchItemFailures]
+      ScalingConfig: {MaximumConcurrency: !Ref RelayConcurrency}
+  RelaySchedule:
+    Type: AWS::Events::Rule
+    Condition: HasRelay
+    Properties:
+      ScheduleExpression: rate(5 minutes)
+      Targets: [{Id: relay, Arn: !GetAtt RelayFunction.Arn, Input: "{}"}]
+  RelaySchedulePermission:
+    Type: AWS::Lambda::Permission
+    Condition: HasRelay
+    Properties:
+      FunctionName: !Ref RelayFunction
+      Action: lambda:InvokeFunction
+      Principal: events.amazonaws.com
+      SourceArn: !GetAtt RelaySchedule.Arn
+  # It fetches the keys and tries the secrets. likes.yaml is part of the code, so a change to it makes a new version.
+  RelayKeys:
+    Type: Custom::RelayKeys
+    Condition: HasRelay
+    Properties:
+      ServiceToken: !GetAtt RelayFunction.Arn
+      ServiceTimeout: 300
+      Version: !Ref RelayFunction.Version
+      Table: !GetAtt CountersArn.Value
+      SecretsPath: !Ref WebhookSecretsPath
+
+  # A template has no variables, so these hold the ARNs of the tables in use, for the roles.
+  EdgesArn:
+    Type: AWS::SSM::Parameter
+    Properties:
+      Type: String
+      Value: !If [OwnEdges, !GetAtt EdgesTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingEdgesTable}"]
+  CountersArn:
+    Type: AWS::SSM::Parameter
+    Properties:
+      Type: String
+      Value: !If [OwnCounters, !GetAtt CountersTable.Arn, !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}"]
+
+  # A table that leaves the stack, because the stack is deleted or is given another, is kept.
+  EdgesTable:
+    Type: AWS::DynamoDB::Table
+    Condition: OwnEdges
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+        - {AttributeName: recent, AttributeType: S}
+        - {AttributeName: likersKey, AttributeType: S}
+        - {AttributeName: liker, AttributeType: S}
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      LocalSecondaryIndexes:
+        - IndexName: recent
+          KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: recent, KeyType: RANGE}]
+          Projection: {ProjectionType: INCLUDE, NonKeyAttributes: [item, reaction, version, likedAt, rev, v]}
+      GlobalSecondaryIndexes:
+        - IndexName: likers
+          KeySchema: [{AttributeName: likersKey, KeyType: HASH}, {AttributeName: liker, KeyType: RANGE}]
+          Projection: {ProjectionType: INCLUDE, NonKeyAttributes: [user, reaction, likedAt, v]}
+
+  CountersTable:
+    Type: AWS::DynamoDB::Table
+    Condition: OwnCounters
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+        - {AttributeName: authorKey, AttributeType: S}
+        - {AttributeName: authoredAt, AttributeType: S}
+        - {AttributeName: parentKey, AttributeType: S}
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      GlobalSecondaryIndexes:
+        - IndexName: authored
+          KeySchema: [{AttributeName: authorKey, KeyType: HASH}, {AttributeName: authoredAt, KeyType: RANGE}]
+          Projection: {ProjectionType: ALL}
+        - IndexName: children
+          KeySchema: [{AttributeName: parentKey, KeyType: HASH}, {AttributeName: pk, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+
+  LiveQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      MessageRetentionPeriod: 1209600
+      # Six times the consumer's timeout, plus the longest window.
+      VisibilityTimeout: 660
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt LiveDeadQueue.Arn, maxReceiveCount: 25}
+  LiveDeadQueue:
+    Type: AWS::SQS::Queue
+    Properties: {MessageRetentionPeriod: 1209600}
+  BulkQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      MessageRetentionPeriod: 1209600
+      VisibilityTimeout: 660
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt BulkDeadQueue.Arn, maxReceiveCount: 25}
+  BulkDeadQueue:
+    Type: AWS::SQS::Queue
+    Properties: {MessageRetentionPeriod: 1209600}
+  ChangeQueue:
+    Type: AWS::SQS::Queue
+    Condition: HasChangeFeed
+    Properties: {MessageRetentionPeriod: 1209600}
+  RelayQueue:
+    Type: AWS::SQS::Queue
+    Condition: HasRelay
+    Properties:
+      MessageRetentionPeriod: 1209600
+      VisibilityTimeout: 660
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt RelayDeadQueue.Arn, maxReceiveCount: 25}
+  RelayDeadQueue:
+    Type: AWS::SQS::Queue
+    Condition: HasRelay
+    Properties: {MessageRetentionPeriod: 1209600}
+
+  Cache:
+    Type: AWS::ElastiCache::ServerlessCache
+    Properties:
+      # A name holds 40 characters, so it is made of an id. Other subnets need another cache, and so another name.
+      ServerlessCacheName: !If
+        - OwnVpc
+        - !Join ["-", [likes, !Select [4, !Split ["-", !Select [2, !Split ["/", !Ref AWS::StackId]]]]]]
+        - !Sub likes-${ServiceGroup.GroupId}
+      Engine: valkey
+      CacheUsageLimits:
+        DataStorage: {Maximum: !Ref CacheMaxGigabytes, Unit: GB}
+        ECPUPerSecond: !If [HasMinimumEcpu, {Minimum: !Ref CacheMinimumEcpu}, !Ref AWS::NoValue]
+      SecurityGroupIds: [!Ref ServiceGroup]
+      SubnetIds: !If [OwnVpc, [!Ref SubnetA, !Ref SubnetB], !Ref SubnetIds]
+
+  FunctionGroup:
+    Type: AWS::EC2::SecurityGroup
+    Properties:
+      GroupDescription: Likes functions
+      VpcId: !If [OwnVpc, !Ref Vpc, !Ref VpcId]
+      SecurityGroupEgress:
+        - {IpProtocol: "-1", CidrIp: 0.0.0.0/0}
+        - !If
+          - OverIpv6
+          - IpProtocol: tcp
+            FromPort: 443
+            ToPort: 443
+            CidrIpv6: ::/0
+            # DependsOn takes no condition, and this makes the functions wait for their addresses and route.
+            Description: !If [OwnIpv6, !Sub "SQS, from ${SubnetAIpv6.Id} and ${SubnetBIpv6.Id} by ${Ipv6Route.CidrBlock}", SQS]
+          - !Ref AWS::NoValue
+  ServiceGroup:
+    Type: AWS::EC2::SecurityGroup
+    Properties:
+      # Another description makes another group, whose id renames the cache.
+      GroupDescription: !If [OwnVpc, Likes cache and SQS endpoint, !Join [" ", [Likes cache in, !Join [" ", !Ref SubnetIds]]]]
+      VpcId: !If [OwnVpc, !Ref Vpc, !Ref VpcId]
+      SecurityGroupIngress:
+        - {IpProtocol: tcp, FromPort: 6379, ToPort: 6380, SourceSecurityGroupId: !Ref FunctionGroup}
+        - {IpProtocol: tcp, FromPort: 443, ToPort: 443, SourceSecurityGroupId: !Ref FunctionGroup}
+  Vpc:
+    Type: AWS::EC2::VPC
+    Condition: OwnVpc
+    Properties: {CidrBlock: 10.77.0.0/16, EnableDnsSupport: true, EnableDnsHostnames: true}
+  SubnetA:
+    Type: AWS::EC2::Subnet
+    Condition: OwnVpc
+    Properties: {VpcId: !Ref Vpc, CidrBlock: 10.77.0.0/20, AvailabilityZone: !Select [0, !GetAZs ""]}
+  SubnetB:
+    Type: AWS::EC2::Subnet
+    Condition: OwnVpc
+    Properties: {VpcId: !Ref Vpc, CidrBlock: 10.77.16.0/20, AvailabilityZone: !Select [1, !GetAZs ""]}
+  RouteTable:
+    Type: AWS::EC2::RouteTable
+    Condition: OwnVpc
+    Properties: {VpcId: !Ref Vpc}
+  SubnetARoutes:
+    Type: AWS::EC2::SubnetRouteTableAssociation
+    Condition: OwnVpc
+    Properties: {SubnetId: !Ref SubnetA, RouteTableId: !Ref RouteTable}
+  SubnetBRoutes:
+    Type: AWS::EC2::SubnetRouteTableAssociation
+    Condition: OwnVpc
+    Properties: {SubnetId: !Ref SubnetB, RouteTableId: !Ref RouteTable}
+  DynamoDbEndpoint:
+    Type: AWS::EC2::VPCEndpoint
+    Condition: OwnVpc
+    Properties:
+      VpcId: !Ref Vpc
+      VpcEndpointType: Gateway
+      ServiceName: !Sub com.amazonaws.${AWS::Region}.dynamodb
+      RouteTableIds: [!Ref RouteTable]
+  SqsEndpoint:
+    Type: AWS::EC2::VPCEndpoint
+    Condition: OwnSqsEndpoint
+    Properties:
+      VpcId: !Ref Vpc
+      VpcEndpointType: Interface
+      ServiceName: !Sub com.amazonaws.${AWS::Region}.sqs
+      PrivateDnsEnabled: true
+      SubnetIds: [!Ref SubnetA, !Ref SubnetB]
+      SecurityGroupIds: [!Ref ServiceGroup]
+  VpcIpv6:
+    Type: AWS::EC2::VPCCidrBlock
+    Condition: OwnIpv6
+    Properties: {VpcId: !Ref Vpc, AmazonProvidedIpv6CidrBlock: true}
+  SubnetAIpv6:
+    Type: AWS::EC2::SubnetCidrBlock
+    Condition: OwnIpv6
+    DependsOn: VpcIpv6
+    Properties: {SubnetId: !Ref SubnetA, Ipv6CidrBlock: !Select [0, !Cidr [!Select [0, !GetAtt Vpc.Ipv6CidrBlocks], 2, 64]]}
+  SubnetBIpv6:
+    Type: AWS::EC2::SubnetCidrBlock
+    Condition: OwnIpv6
+    DependsOn: VpcIpv6
+    Properties: {SubnetId: !Ref SubnetB, Ipv6CidrBlock: !Select [1, !Cidr [!Select [0, !GetAtt Vpc.Ipv6CidrBlocks], 2, 64]]}
+  Ipv6Gateway:
+    Type: AWS::EC2::EgressOnlyInternetGateway
+    Condition: OwnIpv6
+    Properties: {VpcId: !Ref Vpc}
+  Ipv6Route:
+    Type: AWS::EC2::Route
+    Condition: OwnIpv6
+    Properties: {RouteTableId: !Ref RouteTable, DestinationIpv6CidrBlock: "::/0", EgressOnlyInternetGatewayId: !Ref Ipv6Gateway}
+
+  FunctionLogs:
+    Type: AWS::Logs::LogGroup
+    Properties: {RetentionInDays: !Ref LogRetentionDays}
+  AccessLogs:
+    Type: AWS::Logs::LogGroup
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Retain
+    Properties:
+      # Under this prefix a group takes no room in the account's log resource policy.
+      LogGroupName: !Sub /aws/vendedlogs/${AWS::StackName}/access
+      RetentionInDays: !Ref LogRetentionDays
+
+  AlarmTopic:
+    Type: AWS::SNS::Topic
+  AlarmSubscription:
+    Type: AWS::SNS::Subscription
+    Condition: HasAlarmEmail
+    Properties: {TopicArn: !Ref AlarmTopic, Protocol: email, Endpoint: !Ref AlarmEmail}
+  RequestRateAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: "Requests are above the expected rate. See RequestRateAlarm in docs/monitoring.md."
+      Namespace: AWS/ApiGateway
+      MetricName: Count
+      Dimensions: [{Name: ApiId, Value: !Ref Api}]
+      Statistic: Sum
+      Period: 60
+      EvaluationPeriods: 5
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: !Ref AlarmRequestsPerMinute
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+  ErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: "Over 1% of requests fail. See ErrorsAlarm in docs/monitoring.md."
+      Namespace: AWS/ApiGateway
+      MetricName: 5xx
+      Dimensions: [{Name: ApiId, Value: !Ref Api}]
+      Statistic: Average
+      Period: 60
+      EvaluationPeriods: 3
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0.01
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+  RedisLatencyAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: "Redis is slow. See RedisLatencyAlarm in docs/monitoring.md."
+      Namespace: Likes
+      MetricName: RedisLatency
+      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+      ExtendedStatistic: p99
+      Period: 60
+      EvaluationPeriods: 5
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 50
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+  RedisErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: "Redis is failing. See RedisErrorsAlarm in docs/monitoring.md."
+      Namespace: Likes
+      MetricName: RedisErrors
+      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 60
+      EvaluationPeriods: 3
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 10
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+  CacheThrottledAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: "The cache refuses commands. See CacheThrottledAlarm in docs/monitoring.md."
+      Namespace: AWS/ElastiCache
+      MetricName: ThrottledCmds
+      Dimensions: [{Name: clusterId, Value: !Ref Cache}]
+      Statistic: Sum
+      Period: 60
+      EvaluationPeriods: 2
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+  QueueAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: "Likes wait too long to be stored. See QueueAgeAlarm in docs/monitoring.md."
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt LiveQueue.QueueName}]
+      Statistic: Maximum
+      Period: 60
+      EvaluationPeriods: 5
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 360
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+  BulkQueueAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: "An import or a job has waited for 6 hours. See BulkQueueAgeAlarm in docs/monitoring.md."
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt BulkQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 21600
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+  DeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: "Acknowledged likes are not stored. See DeadLettersAlarm in docs/monitoring.md."
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt LiveDeadQueue.QueueName}]
+      Statistic: Maximum
+      Period: 60
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+  BulkDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: "Part of an import or a job is not stored. See BulkDeadLettersAlarm in docs/monitoring.md."
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt BulkDeadQueue.QueueName}]
+      Statistic: Maximum
+      Period: 60
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+  DriftAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: "Over 1% of the counts checked were wrong. See DriftAlarm in docs/monitoring.md."
+      Namespace: Likes
+      MetricName: DriftRatio
+      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 2
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0.01
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+  UnreadableRowsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: "Reconcile met a row that it cannot read. See UnreadableRowsAlarm in docs/monitoring.md."
+      Namespace: Likes
+      MetricName: UnreadableRows
+      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+  ReconcileMissingAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: "Reconcile has not finished a run for 30 minutes. See ReconcileMissingAlarm in docs/monitoring.md."
+      Metrics:
+        - {Id: finished, Expression: runs - failures}
+        - Id: runs
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Invocations, Dimensions: [{Name: FunctionName, Value: !Ref ReconcileFunction}]}
+            Stat: Sum
+            Period: 900
+        - Id: failures
+          ReturnData: false
+          MetricStat:
+            Metric: {Namespace: AWS/Lambda, MetricName: Errors, Dimensions: [{Name: FunctionName, Value: !Ref ReconcileFunction}]}
+            Stat: Sum
+            Period: 900
+      EvaluationPeriods: 2
+      ComparisonOperator: LessThanThreshold
+      Threshold: 1
+      # A new alarm starts without data, which notifies nobody. Coming back to that state does.
+      TreatMissingData: missing
+      AlarmActions: [!Ref AlarmTopic]
+      InsufficientDataActions: [!Ref AlarmTopic]
+  IssuerKeysAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasRelay
+    # Without a first figure it would fire at once.
+    DependsOn: RelayKeys
+    Properties:
+      AlarmDescription: "An issuer's keys have not been fetched for 15 minutes. See IssuerKeysAlarm in docs/monitoring.md."
+      Namespace: Likes
+      MetricName: KeyFetchesFailed
+      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+      Statistic: Minimum
+      Period: 300
+      EvaluationPeriods: 3
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
+  RelayDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasRelay
+    Properties:
+      AlarmDescription: "A webhook has failed for a day. See RelayDeadLettersAlarm in docs/monitoring.md."
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt RelayDeadQueue.QueueName}]
+      Statistic: Maximum
+      Period: 60
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  Dashboard:
+    Type: AWS::CloudWatch::Dashboard
+    Properties:
+      DashboardBody: !Sub |
+        {"widgets": [
+          {"type": "metric", "width": 8, "height": 6, "properties": {"title": "Requests by outcome", "region": "${AWS::Region}", "stat": "Sum", "period": 60, "metrics": [
+            ["Likes", "RequestsOK", "Stack", "${AWS::StackName}"],
+            ["Likes", "RequestsAccepted", "Stack", "${AWS::StackName}"],
+            ["Likes", "RequestsRefused", "Stack", "${AWS::StackName}"],
+            ["Likes", "RequestsLimited", "Stack", "${AWS::StackName}"],
+            ["Likes", "RequestsFailed", "Stack", "${AWS::StackName}"]]}},
+          {"type": "metric", "width": 8, "height": 6, "properties": {"title": "Gateway latency (ms)", "region": "${AWS::Region}", "stat": "p99", "period": 60, "metrics": [
+            ["AWS/ApiGateway", "Latency", "ApiId", "${Api}"],
+            ["AWS/ApiGateway", "Latency", "ApiId", "${Api}", {"stat": "p50"}]]}},
+          {"type": "metric", "width": 8, "height": 6, "properties": {"title": "Redis latency (ms) and errors", "region": "${AWS::Region}", "stat": "p99", "period": 60, "metrics": [
+            ["Likes", "RedisLatency", "Stack", "${AWS::StackName}"],
+            ["Likes", "RedisLatency", "Stack", "${AWS::StackName}", {"stat": "p50"}],
+            ["Likes", "RedisErrors", "Stack", "${AWS::StackName}", {"stat": "Sum", "yAxis": "right"}]]}},
+          {"type": "metric", "width": 8, "height": 6, "properties": {"title": "Cache hit rate (%)", "region": "${AWS::Region}", "stat": "Sum", "period": 60, "metrics": [
+            [{"expression": "100 * (hits + FILL(hot, 0)) / (hits + FILL(hot, 0) + misses)", "label": "hit rate", "id": "rate"}],
+            ["Likes", "CacheHits", "Stack", "${AWS::StackName}", {"id": "hits", "visible": false}],
+            ["Likes", "CacheMisses", "Stack", "${AWS::StackName}", {"id": "misses", "visible": false}],
+            ["Likes", "HotHits", "Stack", "${AWS::StackName}", {"id": "hot", "yAxis": "right"}]]}},
+          {"type": "metric", "width": 8, "height": 6, "properties": {"title": "From acknowledgement to storage (ms)", "region": "${AWS::Region}", "stat": "p99", "period": 60, "metrics": [
+            ["Likes", "StoreLag", "Stack", "${AWS::StackName}"],
+            ["Likes", "StoreLag", "Stack", "${AWS::StackName}", {"stat": "p50"}]]}},
+          {"type": "metric", "width": 8, "height": 6, "properties": {"title": "Consumer", "region": "${AWS::Region}", "stat": "Sum", "period": 60, "metrics": [
+            ["Likes", "ChangesStored", "Stack", "${AWS::StackName}"],
+            ["Likes", "MessagesFailed", "Stack", "${AWS::StackName}"],
+            ["Likes", "Conflicts", "Stack", "${AWS::StackName}"]]}},
+          {"type": "metric", "width": 8, "height": 6, "properties": {"title": "Queues and dead letters", "region": "${AWS::Region}", "stat": "Maximum", "period": 60, "metrics": [
+            ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${LiveQueue.QueueName}"],
+            ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${BulkQueue.QueueName}"],
+            ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${LiveDeadQueue.QueueName}"],
+            ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${BulkDeadQueue.QueueName}"]]}},
+          {"type": "metric", "width": 8, "height": 6, "properties": {"title": "Drift and reconcile runs", "region": "${AWS::Region}", "stat": "Maximum", "period": 60, "metrics": [
+            ["Likes", "DriftRatio", "Stack", "${AWS::StackName}"],
+            ["Likes", "ReconcileRuns", "Stack", "${AWS::StackName}", {"stat": "Sum", "yAxis": "right"}]]}},
+          {"type": "metric", "width": 8, "height": 6, "properties": {"title": "Blocks and rule hits", "region": "${AWS::Region}", "stat": "Sum", "period": 60, "metrics": [
+            ["Likes", "Blocks", "Stack", "${AWS::StackName}"],
+            ["Likes", "RuleHits", "Stack", "${AWS::StackName}"]]}},
+          {"type": "metric", "width": 8, "height": 6, "properties": {"title": "Webhooks and issuers' keys", "region": "${AWS::Region}", "stat": "Sum", "period": 60, "metrics": [
+            ["Likes", "WebhooksSent", "Stack", "${AWS::StackName}"],
+            ["Likes", "WebhooksFailed", "Stack", "${AWS::StackName}"],
+            ["Likes", "KeyFetchesFailed", "Stack", "${AWS::StackName}"]]}}
+        ]}
+
+Outputs:
+  Url:
+    Description: The API's address, for LIKES_URL.
+    Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
+  Dashboard:
+    Value: !Sub https://console.aws.amazon.com/cloudwatch/home?region=${AWS::Region}#dashboards/dashboard/${Dashboard}
+  AlarmTopic:
+    Value: !Ref AlarmTopic
+  FunctionLogs:
+    Value: !Ref FunctionLogs
+  ReconcileFunction:
+    Value: !Ref ReconcileFunction
+  EdgesTable:
+    Value: !If [OwnEdges, !Ref EdgesTable, !Ref ExistingEdgesTable]
+  CountersTable:
+    Value: !If [OwnCounters, !Ref CountersTable, !Ref ExistingCountersTable]
+  ChangeQueueUrl:
+    Condition: HasChangeFeed
+    Value: !Ref ChangeQueue
+  ChangeQueueArn:
+    Condition: HasChangeFeed
+    Value: !GetAtt ChangeQueue.Arn
