@@ -84,10 +84,12 @@ dist:
 	cp pkg/internal/tool/sample/LICENSE dist/$(NAME)/LICENSE-sample-data
 	tar -czf dist/$(NAME).tar.gz -C dist $(NAME)
 
-deploy:
-	@grep -q Jwks samconfig.toml || { echo "samconfig.toml names no keys: run likes init (or go run ./cmd/likes init) first. For a stack that exists, copy its Jwks there instead" >&2; exit 1; }
-	sam build
-	sam deploy $(ARGS)
+# make deploy ENV=staging deploys a second stack. CHECK=--offline goes on while a login provider cannot be reached.
+ENV := $(or $(LIKES_ENV),default)
+deploy: build
+	bin/likes check --env $(ENV) $(if $(CONFIG),--config $(CONFIG)) $(CHECK)
+	LIKES_ENV=$(ENV) sam build --config-env $(ENV)
+	sam deploy --config-env $(ENV) $(ARGS)
 
 sam-local: build
 	$(LOCAL) local/run.sh
@@ -100,8 +102,9 @@ build-ReconcileFunction: function-reconcile
 build-RelayFunction: function-relay
 
 FUNCTION_ARCH ?= arm64
-CONFIG ?= likes.yaml
+# Left empty, it is likes.yaml, or the environment's own such as likes.staging.yaml.
+CONFIG ?=
 # The X-Ray SDK imports gRPC, whose trace pages would make the linker keep 12 MB of unused methods.
 function-%:
-	GOOS= GOARCH= go run ./pkg/internal/tool/bundle $(CONFIG) "$(ARTIFACTS_DIR)"
+	GOOS= GOARCH= go run ./pkg/internal/tool/bundle "$(CONFIG)" "$(ARTIFACTS_DIR)"
 	GOOS=linux GOARCH=$(FUNCTION_ARCH) $(BUILD) -tags lambda.norpc,grpcnotrace -o "$(ARTIFACTS_DIR)/bootstrap" ./functions/$*

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,72 +15,80 @@ import (
 	"github.com/likes/likes/pkg/internal/tool/samconfig"
 )
 
-//go:embed starter.yaml
-var starterFile []byte
-
 var regionName = regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+-\d+$`)
 
 type initCommand struct {
+	Preset string `placeholder:"blog|forum|chat" help:"Write the likes.yaml and the size that suit this kind of site."`
 	Region string `help:"The AWS region to deploy to, such as eu-west-1."`
 	Size   string `placeholder:"full|small" help:"The stack's size. A small one has no Redis, and costs under $1 a month while idle (default: as it is, or full)."`
 	Yes    bool   `help:"Ask nothing, and agree to every change."`
+	environment
 
 	answers *bufio.Scanner
 }
 
-func (initCommand) Help() string {
+func (*initCommand) Help() string {
 	return "Run it at the project's root. It is safe to repeat: it keeps a key and a likes.yaml that are there, and asks before it changes a value in samconfig.toml."
 }
 
-func (i initCommand) Run(c *console) error {
+func (i *initCommand) Run(c *console) error {
 	if i.Size != "" && i.Size != config.Full && i.Size != config.Small {
 		return fmt.Errorf("--size is %q; it takes %s or %s", i.Size, config.Full, config.Small)
 	}
 	i.answers = bufio.NewScanner(c.in)
-	before, err := os.ReadFile(samconfig.FileName)
-	if err != nil {
-		return fmt.Errorf("run this at the project's root: %w", err)
-	}
-	sam, err := samconfig.Parse(before)
+	sam, err := samconfig.Read(i.Env)
 	if err != nil {
 		return err
 	}
-	settings := config.Defaults()
-	fileErr := settings.ReadFile(config.FileName)
-	if fileErr != nil && !errors.Is(fileErr, fs.ErrNotExist) {
-		return fileErr
+	before, path, settings := sam.Text, i.Env.Settings(), config.Defaults()
+	if err := settings.ReadFile(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if !sam.HasEnv() {
+		if err := sam.AddEnv(); err != nil {
+			return err
+		}
 	}
 	if err := i.setRegion(c, sam); err != nil {
 		return err
 	}
-	if err := i.setParameters(c, sam, settings.File); err != nil {
-		return err
+	newSettings, err := i.settingsFile(c, path)
+	if err == nil && newSettings != nil {
+		settings = config.Defaults()
+		err = settings.ParseFile(newSettings)
 	}
-	if fileErr != nil {
-		if err := os.WriteFile(config.FileName, starterFile, 0o644); err != nil {
-			return err
-		}
-		c.printf("Wrote %s, with examples of types, logins and webhooks.", config.FileName)
+	if err == nil {
+		err = i.setParameters(c, sam, settings.File)
 	}
-	if !bytes.Equal(before, sam.Text) {
-		if err := os.WriteFile(samconfig.FileName, sam.Text, 0o644); err != nil {
-			return err
-		}
-		c.printf("Wrote %s.", samconfig.FileName)
+	if err == nil && newSettings != nil {
+		err = c.writeFile(path, newSettings)
 	}
-	c.printf("Ready for make deploy.")
-	return nil
+	if err == nil && !bytes.Equal(before, sam.Text) {
+		err = c.writeFile(samconfig.FileName, sam.Text)
+	}
+	if err == nil {
+		i.printNextSteps(c, settings, sam.Parameter("Size"))
+	}
+	return err
+}
+
+func (c *console) writeFile(path string, text []byte) error {
+	err := os.WriteFile(path, text, 0o644)
+	if err == nil {
+		c.printf("Wrote %s.", path)
+	}
+	return err
 }
 
 // ask returns "" at the end of the input.
-func (i initCommand) ask(c *console, format string, args ...any) string {
+func (i *initCommand) ask(c *console, format string, args ...any) string {
 	_, _ = fmt.Fprintf(c.err, format+" ", args...)
 	i.answers.Scan()
 	return strings.TrimSpace(i.answers.Text())
 }
 
 // mayChange asks, unless the file has no value yet.
-func (i initCommand) mayChange(c *console, name, written, wanted string) bool {
+func (i *initCommand) mayChange(c *console, name, written, wanted string) bool {
 	if written == wanted || written == "" || i.Yes {
 		return written != wanted
 	}
@@ -93,7 +100,7 @@ func (i initCommand) mayChange(c *console, name, written, wanted string) bool {
 	return true
 }
 
-func (i initCommand) setRegion(c *console, sam *samconfig.File) error {
+func (i *initCommand) setRegion(c *console, sam *samconfig.File) error {
 	region := cmp.Or(i.Region, sam.Region)
 	if region == "" && !i.Yes {
 		region = i.ask(c, "AWS region, or Enter for that of your AWS profile:")
@@ -107,7 +114,7 @@ func (i initCommand) setRegion(c *console, sam *samconfig.File) error {
 	return sam.SetRegion(region)
 }
 
-func (i initCommand) setParameters(c *console, sam *samconfig.File, file config.File) error {
+func (i *initCommand) setParameters(c *console, sam *samconfig.File, file config.File) error {
 	if i.Size != "" && i.mayChange(c, "Size", sam.Parameter("Size"), i.Size) {
 		if err := sam.SetParameter("Size", i.Size); err != nil {
 			return err
@@ -118,19 +125,20 @@ func (i initCommand) setParameters(c *console, sam *samconfig.File, file config.
 			return err
 		}
 	}
+	key := i.Env.Own(keyFile)
 	// Keys that are named may be in use, and so may the stack's rules.
 	if sam.Parameter("Jwks") != "" {
-		if _, err := os.Stat(keyFile); err != nil {
-			c.printf("Jwks is set, so no key was made. likes token needs the %s that goes with it.", keyFile)
+		if _, err := os.Stat(key); err != nil {
+			c.printf("Jwks is set, so no key was made. likes token needs the %s that goes with it.", key)
 		}
 		return nil
 	}
-	set, made, err := keySet(keyFile)
+	set, made, err := keySet(key)
 	if err != nil {
 		return err
 	}
 	if made {
-		c.printf("Wrote %s. It signs admins' tokens: keep it secret, and keep a copy.", keyFile)
+		c.printf("Wrote %s. It signs admins' tokens: keep it secret, and keep a copy.", key)
 	}
 	if sam.Parameter("BotRules") == "" {
 		err = sam.SetParameter("BotRules", config.Report)

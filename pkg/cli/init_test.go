@@ -15,7 +15,7 @@ import (
 	"github.com/likes/likes/pkg/internal/test/testkit"
 )
 
-var shipped = read("../../samconfig.toml")
+var shipped, shippedTemplate = read("../../samconfig.toml"), read("../../template.yaml")
 
 func read(path string) string { return string(testkit.Must(os.ReadFile(path))) }
 
@@ -27,23 +27,31 @@ func checkout(t *testing.T, files map[string]string) {
 	}
 }
 
+// newCheckout returns the samconfig.toml that it begins with.
+func newCheckout(t *testing.T) string {
+	// Whoever has run init has its lines in their own file.
+	fresh, _, _ := strings.Cut(shipped, "\nregion")
+	fresh, _, _ = strings.Cut(fresh, "\nparameter_overrides")
+	checkout(t, map[string]string{"samconfig.toml": fresh, "template.yaml": shippedTemplate})
+	return fresh
+}
+
 func answering(t *testing.T, input string, args ...string) outcome {
 	var out, err testkit.Log
 	status := run(&console{t.Context(), strings.NewReader(input), &out, &err}, args)
 	return outcome{status, out.String(), err.String()}
 }
 
-func deployParameters(t *testing.T) map[string]any {
+func deployParameters(t *testing.T) map[string]any { return samParameters(t, "default", "deploy") }
+
+func samParameters(t *testing.T, env, command string) map[string]any {
 	var file map[string]any
 	require.NoError(t, toml.Unmarshal([]byte(read("samconfig.toml")), &file))
-	return file["default"].(map[string]any)["deploy"].(map[string]any)["parameters"].(map[string]any)
+	return file[env].(map[string]any)[command].(map[string]any)["parameters"].(map[string]any)
 }
 
 func TestInitReadiesANewCheckoutAndASecondRunChangesNothing(t *testing.T) {
-	// Whoever has run init has its lines in their own file.
-	fresh, _, _ := strings.Cut(shipped, "\nregion")
-	fresh, _, _ = strings.Cut(fresh, "\nparameter_overrides")
-	checkout(t, map[string]string{"samconfig.toml": fresh})
+	fresh := newCheckout(t)
 	require.Zero(t, answering(t, "eu-west-1\n", "init").status)
 	set := strings.TrimSpace(likes(t, "keygen").out)
 	assert.Equal(t, "eu-west-1", deployParameters(t)["region"])
@@ -56,7 +64,7 @@ func TestInitReadiesANewCheckoutAndASecondRunChangesNothing(t *testing.T) {
 
 	all := func() string { return read("samconfig.toml") + read("likes.yaml") + read(keyFile) }
 	before := all()
-	assert.Equal(t, outcome{0, "Ready for make deploy.\n", ""}, likes(t, "init", "--yes"))
+	assert.Regexp(t, `(?s)^Ready for make deploy\.\n.*likes-token.*<like-button type="post"`, likes(t, "init", "--yes").out)
 	assert.Equal(t, before, all())
 }
 
@@ -101,4 +109,64 @@ func TestInitNamesWhatIsWrongAndWritesNothing(t *testing.T) {
 		assert.Contains(t, got.err, cause)
 		assert.Len(t, testkit.Must(os.ReadDir(".")), len(files), cause)
 	}
+}
+
+func TestEachPresetIsReadyToDeployAndItsHTMLNamesItsType(t *testing.T) {
+	for preset, want := range map[string]struct {
+		size, kind string
+		visitors   bool
+	}{"blog": {"small", "post", true}, "forum": {"small", "post", false}, "chat": {"full", "message", false}} {
+		for _, how := range [][]string{{"", "init", "--yes", "--preset", preset}, {"\n" + strings.ToUpper(preset) + "\n", "init"}} {
+			newCheckout(t)
+			got := answering(t, how[0], how[1:]...)
+			require.Zero(t, got.status, got.err)
+			assert.Contains(t, deployParameters(t)["parameter_overrides"], `Size="`+want.size+`"`)
+			assert.Contains(t, got.out, `<like-button type="`+want.kind+`"`)
+			assert.Equal(t, !want.visitors, strings.Contains(got.out, "likes-token"))
+			settings := config.Defaults()
+			require.NoError(t, settings.ReadFile("likes.yaml"))
+			assert.Equal(t, want.visitors, settings.ByType()[want.kind].Visitors())
+			assert.Equal(t, outcome{0, "Nothing was found that would stop a deploy.\n", ""}, likes(t, "check"))
+		}
+	}
+}
+
+func TestPresetReplacesOnlyAFileThatNobodyHasEdited(t *testing.T) {
+	newCheckout(t)
+	assert.Contains(t, likes(t, "init", "--yes", "--preset", "shop").err, "not one of the presets")
+	assert.NoFileExists(t, keyFile)
+	for _, flags := range []string{"", "--preset blog", "--preset chat --size small"} {
+		require.Zero(t, likes(t, strings.Fields("init --yes "+flags)...).status, flags)
+	}
+	assert.Contains(t, deployParameters(t)["parameter_overrides"], `Size="small"`)
+	own := read("likes.yaml") + "# ours\n"
+	require.NoError(t, os.WriteFile("likes.yaml", []byte(own), 0o600))
+	assert.Contains(t, likes(t, "init", "--yes", "--preset", "blog").err, "settings of your own")
+	assert.Equal(t, own, read("likes.yaml"))
+}
+
+func TestSecondEnvironmentIsAStackWithItsOwnKey(t *testing.T) {
+	newCheckout(t)
+	require.Zero(t, likes(t, "init", "--yes", "--preset", "blog", "--region", "eu-west-1").status)
+	first, firstText := deployParameters(t), read("samconfig.toml")
+	assert.Contains(t, likes(t, "check", "--env", "staging").err, "likes init --env staging")
+	assert.Equal(t, 2, likes(t, "init", "--env", "../x").status)
+
+	assert.Contains(t, likes(t, "init", "--yes", "--env", "staging").out, "Ready for make deploy ENV=staging.")
+	assert.True(t, strings.HasPrefix(read("samconfig.toml"), firstText))
+	assert.Equal(t, map[string]any{"stack_name": "likes-staging"}, samParameters(t, "staging", "global"))
+	assert.Equal(t, samParameters(t, "default", "build"), samParameters(t, "staging", "build"))
+	set := strings.TrimSpace(likes(t, "keygen", "--key", "likes-key.staging.json").out)
+	first["parameter_overrides"] = []any{`Size="small"`, `BotRules="report"`, `Jwks="base64:` + base64.StdEncoding.EncodeToString([]byte(set)) + `"`}
+	assert.Equal(t, first, samParameters(t, "staging", "deploy"))
+	assert.NotEqual(t, read(keyFile), read("likes-key.staging.json"))
+	header := func(flags ...string) string {
+		return strings.Split(likes(t, append([]string{"token", "--admin"}, flags...)...).out, ".")[0]
+	}
+	assert.Equal(t, header("--key", "likes-key.staging.json"), header("--env", "staging"))
+	assert.NotEqual(t, header(), header("--env", "staging"))
+
+	require.NoError(t, os.WriteFile("likes.staging.yaml", []byte("typos: {}"), 0o600))
+	assert.Contains(t, likes(t, "check", "--env", "staging").err, "likes.staging.yaml")
+	assert.Zero(t, likes(t, "check").status)
 }

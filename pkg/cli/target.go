@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/tool/samconfig"
 )
 
 const (
@@ -54,4 +55,9 @@ func devToken(ctx context.Context, base string, query url.Values) (string, error
 		return "", fmt.Errorf("%s is not likes dev, so it needs --token (likes token --admin makes one)", base)
 	}
 	return answer.Token, nil
+}
+
+// environment is a command about one of a checkout's stacks.
+type environment struct {
+	Env samconfig.Env `env:"LIKES_ENV" default:"default" placeholder:"NAME" help:"The environment in samconfig.toml, for a second stack such as staging."`
 }

@@ -17,7 +17,8 @@ import (
 
 // signing is a command that makes a token, with a key file or else by asking likes dev.
 type signing struct {
-	Key       string `env:"LIKES_KEY" default:"${keyFile}" help:"The private key. If the default file is missing, likes dev is asked."`
+	Key string `env:"LIKES_KEY" placeholder:"FILE" help:"The private key (default ${keyFile}, or the environment's own). If ${keyFile} is missing, likes dev is asked."`
+	environment
 	Issuer    string `env:"LIKES_ISSUER" help:"The iss claim."`
 	Audience  string `env:"LIKES_AUDIENCE" help:"The aud claim."`
 	UserClaim string `env:"LIKES_USER_CLAIM" placeholder:"sub" help:"The claim that holds the user (default sub)."`
@@ -28,14 +29,15 @@ func (s signing) sign(ctx context.Context, user string, role auth.Role, moderate
 	if err := like.CheckID(user); err != nil && (role == auth.User || user != "") {
 		return "", fmt.Errorf("--user %w", err)
 	}
-	signer, err := readKey(s.Key)
+	key := cmp.Or(s.Key, s.Env.Own(keyFile))
+	signer, err := readKey(key)
 	if err == nil {
 		return signer.Sign(auth.Grant{
 			User: user, UserClaim: cmp.Or(s.UserClaim, "sub"), Role: role, Moderates: moderates,
 			Issuer: s.Issuer, Audience: s.Audience, Expires: time.Now().Add(life),
 		})
 	}
-	if !errors.Is(err, fs.ErrNotExist) || s.Key != keyFile {
+	if !errors.Is(err, fs.ErrNotExist) || key != keyFile {
 		return "", err
 	}
 	token, err := devToken(ctx, s.URL, url.Values{

@@ -99,10 +99,26 @@ func (f fetcher) refresh(ctx context.Context, issuer config.Issuer) error {
 func (f fetcher) fetch(ctx context.Context, issuer config.Issuer) (jwks.Set, error) {
 	ctx, cancel := context.WithTimeout(ctx, f.timeout)
 	defer cancel()
+	return fetchKeys(ctx, f.client, issuer)
+}
+
+// TryIssuers names each issuer whose keys the relay could not fetch now. It stores nothing.
+func TryIssuers(ctx context.Context, issuers []config.Issuer) error {
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	return errors.Join(each(issuers, func(issuer config.Issuer) error {
+		if _, err := fetchKeys(ctx, newClient(), issuer); err != nil {
+			return fmt.Errorf("the keys of the issuer %q cannot be fetched: %w", issuer.Name, err)
+		}
+		return nil
+	})...)
+}
+
+func fetchKeys(ctx context.Context, client *http.Client, issuer config.Issuer) (jwks.Set, error) {
 	if issuer.KeysURL != "" {
-		return jwks.Fetch(ctx, f.client, issuer.KeysURL)
+		return jwks.Fetch(ctx, client, issuer.KeysURL)
 	}
-	address, err := jwks.Discover(ctx, f.client, issuer.Name)
+	address, err := jwks.Discover(ctx, client, issuer.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +129,7 @@ func (f fetcher) fetch(ctx context.Context, issuer config.Issuer) (jwks.Set, err
 	if config.IsLoopback(address) && !config.IsLoopback(issuer.Name) {
 		return nil, fmt.Errorf("its jwks_uri %.200q is on loopback, and the issuer is not", address)
 	}
-	return jwks.Fetch(ctx, f.client, address)
+	return jwks.Fetch(ctx, client, address)
 }
 
 // save leaves the keys of a fetch that began later.

@@ -59,9 +59,7 @@ func New(p Parts) *Relay {
 	if p.Timeout == 0 {
 		p.Timeout = Timeout
 	}
-	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.MaxIdleConnsPerHost, transport.MaxResponseHeaderBytes = queue.MaxBatch, maxReplyBytes
-	client := &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := newClient()
 	r := &Relay{
 		lane: queue.RelayLane(p.SQS, c), sink: &telemetry.Sink{Log: p.Log, Stack: c.Stack, Now: p.Clock.Now, LogOnly: !c.CustomMetrics()}, receivers: map[string]*receiver{},
 		clock: p.Clock,
@@ -74,6 +72,13 @@ func New(p Parts) *Relay {
 		r.receivers[hook.Name] = newReceiver(hook, client, p)
 	}
 	return r
+}
+
+// newClient follows no redirect.
+func newClient() *http.Client {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost, transport.MaxResponseHeaderBytes = queue.MaxBatch, maxReplyBytes
+	return &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 }
 
 // Refresh is the scheduled run: it fetches every issuer's keys. A failure is logged and counted.

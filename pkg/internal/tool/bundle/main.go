@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,19 +15,20 @@ import (
 
 func main() {
 	if len(os.Args) != 3 {
-		fmt.Fprintln(os.Stderr, "usage: bundle FILE DIRECTORY")
+		fmt.Fprintln(os.Stderr, "usage: bundle FILE DIRECTORY, where an empty FILE is that of the environment in LIKES_ENV")
 		os.Exit(2)
 	}
-	if err := bundle(os.Args[1], os.Args[2], os.Getenv("RELAY") == "true" || turnsRelayOn(samconfig.FileName)); err != nil {
+	env := samconfig.Env(cmp.Or(os.Getenv("LIKES_ENV"), string(samconfig.Default)))
+	if err := bundle(cmp.Or(os.Args[1], env.Settings()), os.Args[2], os.Getenv("RELAY") == "true" || turnsRelayOn(samconfig.FileName, env)); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
 // turnsRelayOn leaves a file that it cannot read for sam to judge.
-func turnsRelayOn(path string) bool {
+func turnsRelayOn(path string, env samconfig.Env) bool {
 	text, _ := os.ReadFile(path)
-	sam, err := samconfig.Parse(text)
+	sam, err := samconfig.Parse(text, env)
 	return err == nil && sam.Parameter("Relay") == "true"
 }
 

@@ -47,6 +47,7 @@ func TestRelayParameterIsFoundHoweverItIsWritten(t *testing.T) {
 		`# parameter_overrides = "Relay=true"`:                        false,
 		`parameter_overrides = "Relay=\"false\" ChangeFeed=\"true\""`: false,
 	} {
-		assert.Equal(t, on, turnsRelayOn(write(t, filepath.Join(t.TempDir(), "samconfig.toml"), "[default.deploy.parameters]\n"+text)), text)
+		assert.Equal(t, on, turnsRelayOn(write(t, filepath.Join(t.TempDir(), "samconfig.toml"), "[staging.deploy.parameters]\n"+text), "staging"), text)
+		assert.False(t, turnsRelayOn(write(t, filepath.Join(t.TempDir(), "samconfig.toml"), "[staging.deploy.parameters]\n"+text), "default"))
 	}
 }

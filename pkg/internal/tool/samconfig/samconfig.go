@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,29 +17,30 @@ import (
 // FileName is the file at the project's root.
 const FileName = "samconfig.toml"
 
-const deployTable = "default.deploy.parameters"
-
-// File is the file's text, and what it says.
+// File is the file's text, and what it says for one environment.
 type File struct {
 	Text   []byte
+	Env    Env
 	Region string
 	// overrides are each Name=value, with any quotes.
 	overrides []string
+	document  map[string]any
 }
 
 var override = regexp.MustCompile(`(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|\S)+`)
 
+// Read reads the file in the working directory.
+func Read(env Env) (*File, error) {
+	text, err := os.ReadFile(FileName)
+	if err != nil {
+		return nil, fmt.Errorf("run this at the project's root: %w", err)
+	}
+	return Parse(text, env)
+}
+
 // Parse reads a file's text.
-func Parse(text []byte) (*File, error) {
-	type command struct {
-		Parameters struct {
-			Region    string
-			Overrides any `toml:"parameter_overrides"`
-		}
-	}
-	var document struct {
-		Default struct{ Global, Deploy command }
-	}
+func Parse(text []byte, env Env) (*File, error) {
+	var document map[string]any
 	if err := toml.Unmarshal(text, &document); err != nil {
 		if at, placed := errors.AsType[*toml.DecodeError](err); placed {
 			line, _ := at.Position()
@@ -46,12 +48,13 @@ func Parse(text []byte) (*File, error) {
 		}
 		return nil, fmt.Errorf("%s: %w", FileName, err)
 	}
-	f := &File{Text: text}
-	for _, c := range []command{document.Default.Global, document.Default.Deploy} {
-		if c.Parameters.Region != "" {
-			f.Region = c.Parameters.Region
+	f := &File{Text: text, Env: env, document: document}
+	for _, command := range []string{"global", "deploy"} {
+		parameters := f.table(string(env), command, "parameters")
+		if region, is := parameters["region"].(string); is {
+			f.Region = region
 		}
-		switch written := c.Parameters.Overrides.(type) {
+		switch written := parameters["parameter_overrides"].(type) {
 		case string:
 			f.overrides = override.FindAllString(written, -1)
 		case []any:
@@ -67,17 +70,31 @@ func Parse(text []byte) (*File, error) {
 	return f, nil
 }
 
+// table is nil if the file has none at that path.
+func (f *File) table(path ...string) map[string]any {
+	table := f.document
+	for _, name := range path {
+		table, _ = table[name].(map[string]any)
+	}
+	return table
+}
+
+// Parameters has the value of each of the template's parameters that the file names.
+func (f *File) Parameters() map[string]string {
+	values := map[string]string{}
+	for _, o := range f.overrides {
+		name, value, _ := strings.Cut(o, "=")
+		values[name] = strings.NewReplacer(`\"`, `"`, `\ `, " ").Replace(strings.Trim(value, `"'`))
+	}
+	return values
+}
+
 func (f *File) find(name string) int {
 	return slices.IndexFunc(f.overrides, func(o string) bool { return strings.HasPrefix(o, name+"=") })
 }
 
 // Parameter is the value that the file gives one of the template's parameters, or "".
-func (f *File) Parameter(name string) string {
-	if i := f.find(name); i >= 0 {
-		return strings.Trim(f.overrides[i][len(name)+1:], `"'`)
-	}
-	return ""
-}
+func (f *File) Parameter(name string) string { return f.Parameters()[name] }
 
 // SetParameter takes a value without spaces or quotes.
 func (f *File) SetParameter(name, value string) error {
@@ -98,8 +115,8 @@ func (f *File) set(key string, value any) error {
 	if err := toml.NewEncoder(&entry).SetArraysMultiline(true).Encode(map[string]any{key: value}); err != nil {
 		return err
 	}
-	text := f.Text
-	from, to, found := place(text, key)
+	text, deployTable := f.Text, string(f.Env)+".deploy.parameters"
+	from, to, found := place(text, deployTable, key)
 	if !found {
 		text = fmt.Appendf(slices.Clone(text), "\n[%s]", deployTable)
 		from, to = len(text), len(text)
@@ -108,7 +125,7 @@ func (f *File) set(key string, value any) error {
 	if from == to {
 		line = append([]byte("\n"), line...)
 	}
-	edited, err := Parse(slices.Concat(text[:from], line, text[to:]))
+	edited, err := Parse(slices.Concat(text[:from], line, text[to:]), f.Env)
 	if err != nil {
 		return fmt.Errorf("%s cannot be set in the way that the file is laid out: %w", key, err)
 	}
@@ -117,7 +134,7 @@ func (f *File) set(key string, value any) error {
 }
 
 // place finds a key's entry in the deploy table or, if it has none, the end of that table's last line.
-func place(text []byte, key string) (from, to int, found bool) {
+func place(text []byte, deployTable, key string) (from, to int, found bool) {
 	var parser unstable.Parser
 	parser.Reset(text)
 	for inTable := false; parser.NextExpression(); {

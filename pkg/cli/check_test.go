@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/likes/likes/pkg/internal/test/testkit"
+	"github.com/stretchr/testify/assert"
+)
+
+func TestCheckNamesWhatWouldFailADeploy(t *testing.T) {
+	key := testkit.ECKey("k")
+	issuer := testkit.NewIssuer(t, "/login", "/keys", key)
+	t.Chdir(t.TempDir())
+	jwks := "Jwks=" + asParameter(strings.TrimSpace(likes(t, "keygen").out)) + " "
+	login := func(name string) string { return fmt.Sprintf("issuers: [{issuer: %q, audience: site}]", name) }
+	const hook = "webhooks: [{url: 'https://a.example', secret: '%s'}]"
+	for _, c := range []struct{ parameters, file, flags, cause string }{
+		{jwks + `Types="post, video" Relay=true`, login(issuer.Name), "", ""},
+		{jwks + "Relay=true", login(issuer.Name + "/"), "", "cannot be fetched: .* describes the issuer"},
+		{jwks + "Relay=true", login(issuer.Name + "x"), "", "cannot be fetched"},
+		{jwks + "Relay=true", login(issuer.Name + "x"), "--offline", ""},
+		{jwks, login(issuer.Name), "", "need Relay=true"},
+		{jwks + "Relay=true", fmt.Sprintf(hook, "ssm:/other/a"), "", "begin with ssm:/likes/"},
+		{jwks + "Relay=true", fmt.Sprintf(hook, "env:SECRET"), "", "begin with ssm:/likes/"},
+		{jwks + "Relay=true WebhookSecretsPath=/other/", fmt.Sprintf(hook, "ssm:/other/a"), "", ""},
+		{"", "", "", "names no keys"},
+		{"Jwks=base64:e30=", "", "", "usable key set"},
+		{"Jwks=https://a.example/keys Audience=a", "", "", "cannot reach"},
+		{"Jwks=https://a.example/keys Audience=a Size=small", "", "", ""},
+		{jwks + "Sise=small UserBurst=1.5 BatchSize=0 Size=tiny", "", "", `(?s)BatchSize.*at least 1.*no parameter "Sise".*full, small.*UserBurst.*whole number`},
+		{jwks + "CacheMinimumEcpu=5", "", "", "CacheMinimumEcpu.*matches"},
+		{jwks + "VpcId=vpc-1 SubnetIds=subnet-1", "", "", "two or three subnets"},
+		{jwks + "ProxyHeader=X-Client", "", "", "PROXY_SECRET"},
+		{jwks + "Issuer=" + strings.Repeat("i", 2000), "", "", "Lambda has room"},
+	} {
+		checkout(t, map[string]string{
+			"template.yaml": shippedTemplate, "likes.yaml": c.file, "samconfig.toml": "[default.deploy.parameters]\nparameter_overrides = '" + c.parameters + "'",
+		})
+		got := likes(t, strings.Fields("check "+c.flags)...)
+		assert.Equal(t, c.cause != "", got.status == 1, "%s: %s", c.parameters, got.err)
+		assert.Regexp(t, c.cause, got.err)
+	}
+}

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/likes/likes/pkg/internal/config"
+	"github.com/likes/likes/pkg/internal/tool/samconfig"
+)
+
+//go:embed starter.yaml
+var starterFile []byte
+
+//go:embed presets
+var presetFiles embed.FS
+
+// presetSizes has the size that suits each kind of site at its start. A chat reads counts all the time.
+var presetSizes = map[string]string{"blog": config.Small, "forum": config.Small, "chat": config.Full}
+
+// settingsFile is the likes.yaml that init is to write: a preset's or, with none, one of examples. It is nil if the one that is there stays.
+func (i *initCommand) settingsFile(c *console, path string) ([]byte, error) {
+	existing, err := os.ReadFile(path)
+	missing := errors.Is(err, fs.ErrNotExist)
+	if err != nil && !missing {
+		return nil, err
+	}
+	if missing && i.Preset == "" && i.Size == "" && !i.Yes {
+		i.Preset = strings.ToLower(i.ask(c, "What is it for? blog (anyone can like), forum (votes), chat (emoji), or Enter for none of these:"))
+	}
+	if i.Preset == "" && missing {
+		return starterFile, nil
+	} else if i.Preset == "" {
+		return nil, nil
+	}
+	preset, err := presetFiles.ReadFile("presets/" + i.Preset + ".yaml")
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%.32q is not one of the presets blog, forum and chat", i.Preset)
+	case holdsOwnSettings(existing):
+		return nil, fmt.Errorf("%s has settings of your own, which --preset would replace; move the file away, or leave --preset out", path)
+	}
+	if i.Size = cmp.Or(i.Size, presetSizes[i.Preset]); bytes.Equal(existing, preset) {
+		return nil, nil
+	}
+	return preset, nil
+}
+
+// holdsOwnSettings is false of a file that has only comments, or is a preset as it was written.
+func holdsOwnSettings(text []byte) bool {
+	for name := range presetSizes {
+		if preset, _ := presetFiles.ReadFile("presets/" + name + ".yaml"); bytes.Equal(text, preset) {
+			return false
+		}
+	}
+	return regexp.MustCompile(`(?m)^\s*[^#\s]`).Match(text)
+}
+
+// printNextSteps ends init with what to run and what to paste.
+func (i *initCommand) printNextSteps(c *console, settings config.Config, size string) {
+	kind, run, deploy := settings.ByType()[settings.Types[0]], "make run", "make deploy"
+	var flags []string
+	if size == config.Small {
+		flags = append(flags, "--size small")
+	}
+	if i.Env.Settings() != config.FileName {
+		flags = append(flags, "--config "+i.Env.Settings())
+	}
+	if len(flags) > 0 {
+		run += " ARGS='" + strings.Join(flags, " ") + "'"
+	}
+	if i.Env != samconfig.Default {
+		deploy += " ENV=" + string(i.Env)
+	}
+	c.printf("Ready for %s.\n\nTo try it on this machine first, run:\n\n  %s\n\nThen paste this into a page:\n", deploy, run)
+	if !kind.Visitors() {
+		c.printf(`  <meta name="likes-token" content="TOKEN">`)
+	}
+	c.printf(`  <script type="module" src="http://%s/v1/like-button.js"></script>`, devAddr)
+	c.printf(`  <like-button type="%s" item="hello-world"></like-button>`+"\n", kind.Name)
+	if !kind.Visitors() {
+		c.printf("TOKEN is that of the user who is signed in. For a try, bin/likes token --user ada prints one.")
+	}
+	c.printf("After %s, put the Url that it prints in place of http://%s.", deploy, devAddr)
+}

@@ -1,0 +1,13 @@
+# A chat: people who are signed in react to messages with any emoji. docs/types.md has every setting.
+# After a change, run likes init again and then make deploy.
+types:
+  message:
+    reactions: any
+    several: true
+    # Names such as :party_parrot: are reactions too.
+    custom: true
+
+# The login that your users already have: docs/tokens.md
+# issuers:
+#   - issuer: https://login.example.com
+#     audience: my-site
