@@ -20,7 +20,7 @@ func TestPlain(t *testing.T) {
 
 func TestNamed(t *testing.T) {
 	for code, want := range map[string]string{
-		"tada": "🎉", ":TADA:": "🎉", "+1": "👍", "-1": "👎", "thumbsup": "👍", "+1::skin-tone-3": "👍", ":wave::skin-tone-6:": "👋",
+		"tada": "🎉", ":TADA:": "🎉", "+1": "👍", "-1": "👎", "thumbsup": "👍", "THUMBS_UP": "👍", "hooray": "🎉", "+1::skin-tone-3": "👍", ":wave::skin-tone-6:": "👋",
 		"thumbsup_tone2": "👍", "+1_medium_dark_skin_tone": "👍", "heart": "\u2764\uFE0F", "party_parrot": "", "::": "", ":tada": "", "": "",
 	} {
 		got, _ := Named(code)

@@ -1,6 +1,7 @@
 package rowfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -9,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/likes/likes/pkg/client"
-	"github.com/likes/likes/pkg/internal/emoji"
 )
 
 var sumLabel = regexp.MustCompile(`(?i)^(grand )?(totals?|sum):?$`)
@@ -47,12 +47,8 @@ var tallySuffix = regexp.MustCompile(`(?i)s?[ _-]?(count|total)?$`)
 
 // tallied is the reaction that a column such as love_count is named after, or "".
 func tallied(column string, kind client.TypeConfig) string {
-	for _, name := range []string{strings.TrimSpace(column), tallySuffix.ReplaceAllString(strings.TrimSpace(column), "")} {
-		if _, isEmoji := emoji.Plain(name); isEmoji || namesListed(name, kind) {
-			return named(name, kind).reaction
-		}
-	}
-	return ""
+	column = strings.TrimSpace(column)
+	return cmp.Or(matched(column, kind).reaction, matched(tallySuffix.ReplaceAllString(column, ""), kind).reaction)
 }
 
 // checkTallies refuses a file with a count of another reaction than the default, unless the user has said which one is read.

@@ -35,28 +35,36 @@ type meaning struct {
 
 func (m meaning) known() bool { return m.reaction != "" || m.unlike }
 
-// named also takes a shortcode for its emoji and an emoji for its shortcode, since every chat exports one or the other.
-func named(text string, kind client.TypeConfig) meaning {
-	offer := transfer.OfferOf(kind)
-	meant := emojiOf(text)
-	// In another system's file :tada: is the emoji, and no custom name.
-	offer.Custom = offer.Custom && meant == ""
-	if reaction, found := offer.Match(spelled(text, kind.Reactions)); found {
+// matched is what a stack would make of the text by itself.
+func matched(text string, kind client.TypeConfig) meaning {
+	if reaction, found := transfer.OfferOf(kind).Match(spelled(text, kind.Reactions)); found {
 		return meaning{reaction: reaction}
-	}
-	if meant != "" {
-		if reaction, found := offer.Match(meant); found {
-			return meaning{reaction: reaction}
-		}
-		if i := slices.IndexFunc(kind.Reactions, func(name string) bool { return emojiOf(name) == meant }); i >= 0 {
-			return meaning{reaction: kind.Reactions[i]}
-		}
 	}
 	return meaning{unlike: strings.EqualFold(text, unlikeWord)}
 }
 
+// named also takes a shortcode for its emoji and an emoji for its shortcode, since every chat exports one or the other.
+func named(text string, kind client.TypeConfig) meaning {
+	meant := emojiOf(text)
+	if meant == "" {
+		return matched(text, kind)
+	}
+	// In another system's file :tada: is the emoji, and no custom name.
+	kind.Custom = false
+	if m := cmp.Or(matched(text, kind), matched(meant, kind)); m.known() {
+		return m
+	}
+	if i := slices.IndexFunc(kind.Reactions, func(name string) bool { return emojiOf(name) == meant }); i >= 0 {
+		return meaning{reaction: kind.Reactions[i]}
+	}
+	return meaning{}
+}
+
 // emojiOf is the plain emoji that text is or names, or "".
 func emojiOf(text string) string {
+	if everydayWord.MatchString(strings.ToLower(text)) {
+		return ""
+	}
 	plain, _ := emoji.Plain(text)
 	byName, _ := emoji.Named(text)
 	return cmp.Or(plain, byName)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/core/transfer"
 )
 
@@ -27,16 +26,11 @@ type search struct {
 	lastLine int
 }
 
+// tells takes no bare shortcode for a sign of a reaction. "cat" and "book" are two, and any column may hold them.
 func (r *reading) tells(value sighting) bool {
 	_, isTranslated := r.translated(value.text)
 	_, isNumber := numberOf(value.text)
-	return isTranslated || looksLikeReaction(value.text) || !isNumber && namesListed(value.text, r.Accepts.Of(value.kind))
-}
-
-// namesListed leaves out what a type takes for being any emoji's shortcode. So are "cat" and "book", which any column may hold.
-func namesListed(text string, kind client.TypeConfig) bool {
-	kind.Any = kind.Any && strings.HasPrefix(text, ":")
-	return named(text, kind).known()
+	return isTranslated || looksLikeReaction(value.text) || !isNumber && matched(value.text, r.Accepts.Of(value.kind)).known()
 }
 
 // gatherClues returns the columns in which the row has a value that is new.

@@ -36,6 +36,8 @@ var (
 	reactionWord = whole(againstWords + `|` + forWords + `|unlike|love|heart|haha|laugh|wow|sad|angry|tada|hooray|plusone|minusone`)
 	yesWord      = whole(forWords + `|true|t|yes|y`)
 	truthWord    = whole(`true|t|yes|y|1|false|f|no|n|0`)
+	// Each everydayWord is also a shortcode, but without its colons it means what it says: "no" is not 👎.
+	everydayWord = whole(`yes|y|no|n|up|down`)
 
 	shortcode = regexp.MustCompile(`^(:[a-z0-9_+-]+:)+$`)
 	decimal   = regexp.MustCompile(`^[+-]?[0-9]{1,9}([.,][0-9]{1,2}|\.0+)?([Ee][+-]0[0-9])?$`)

@@ -21,9 +21,9 @@ const all = await read("data");
 // A skin tone or one letter of a flag is no emoji by itself.
 const whole = all.filter(({ group }) => group !== undefined && group !== COMPONENTS);
 
-// Where two sets use one shortcode, Slack's meaning comes first, and then GitHub's.
-/** @type {Map<string, string>} */
-const owners = new Map();
+// Where two sets use one shortcode, Slack's meaning comes first, and then GitHub's. Before both come
+// the names by which GitHub's API gives reactions, which are in none of the sets.
+const owners = new Map(Object.entries({ thumbs_up: "1F44D", thumbs_down: "1F44E", laugh: "1F604", hooray: "1F389" }));
 for (const set of ["iamcal", "github", "emojibase"]) {
   for (const [hexcode, codes] of Object.entries(await read(`shortcodes/${set}`))) {
     for (const code of [codes].flat()) if (!owners.has(code)) owners.set(code, hexcode);
