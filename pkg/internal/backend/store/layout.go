@@ -187,6 +187,14 @@ func decodeAll[T any](rows []row) ([]T, error) {
 	return values, errors.Join(problems...)
 }
 
+// UnlessBadRows is for a reader who goes on with the rows that can be read. Reconcile reports the others.
+func UnlessBadRows(err error) error {
+	if len(BadRows(err)) > 0 {
+		return nil
+	}
+	return err
+}
+
 // BadRows lists the unreadable rows that an error names.
 func BadRows(err error) (rows []*BadRow) {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {

@@ -28,7 +28,7 @@ type Investigator struct {
 	Types config.Types
 }
 
-// Investigate changes nothing.
+// Investigate changes nothing. It passes over the likes that cannot be read.
 func (i *Investigator) Investigate(ctx context.Context, ref model.Ref) (Findings, error) {
 	keys, err := i.Store.NewestLikes(ctx, ref, MostLikes+1, indexPage)
 	if err != nil {
@@ -39,7 +39,7 @@ func (i *Investigator) Investigate(ctx context.Context, ref model.Ref) (Findings
 		wanted.Users = append(wanted.Users, key.Owner)
 	}
 	rows, err := i.Store.Read(ctx, wanted)
-	if err != nil {
+	if store.UnlessBadRows(err) != nil {
 		return Findings{}, err
 	}
 	found := Findings{More: len(keys) > MostLikes}
@@ -83,16 +83,20 @@ func (i *Investigator) accounts(ctx context.Context, likes []model.Edge, users m
 	for n, given := range likes {
 		group.Go(func() error {
 			edges, err := i.edgesOf(ctx, model.ListKey{Owner: given.Owner, Type: given.Type}, users[given.Owner].Lists[given.Type].Total)
-			accounts[n] = rings.Account{User: given.User, Likes: []rings.Like{{Item: given.Item, At: given.Came()}}}
+			accounts[n] = rings.Account{User: given.User, Likes: []rings.Like{i.weighed(given)}}
 			for _, e := range edges {
 				if e.Liked() && e.Item != given.Item {
-					accounts[n].Likes = append(accounts[n].Likes, rings.Like{Item: e.Item, At: e.Came()})
+					accounts[n].Likes = append(accounts[n].Likes, i.weighed(e))
 				}
 			}
-			return err
+			return store.UnlessBadRows(err)
 		})
 	}
 	return accounts, group.Wait()
+}
+
+func (i *Investigator) weighed(e model.Edge) rings.Like {
+	return rings.Like{Item: e.Item, At: e.Came(), Against: i.Types[e.Type].ScoreOf(e.Holding.Held()) < 0}
 }
 
 // edgesOf reads whole edges where there are few enough, since only those say when a like arrived.

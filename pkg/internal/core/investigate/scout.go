@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/clock"
 	"github.com/likes/likes/pkg/internal/core/ranking"
 	"github.com/likes/likes/pkg/internal/core/rings"
@@ -61,12 +60,12 @@ func (s *Scout) Round(ctx context.Context) error {
 		}
 		item, itemErr := s.Store.Items(ctx, r.Ref)
 		found, findErr := s.Investigate(ctx, r.Ref)
-		// An unreadable row must not keep every later round from the items after it.
-		if failure := cmp.Or(itemErr, findErr); failure != nil && len(store.BadRows(failure)) == 0 {
-			err = failure
-			break
+		// One item's failure must not keep every later round from the items after it.
+		if failure := cmp.Or(itemErr, findErr); failure != nil {
+			err = errors.Join(err, failure)
+		} else {
+			d.record(item[0], found.Groups, began)
 		}
-		d.record(item[0], found.Groups, began)
 		items, likes = items+1, likes+len(found.Likes)
 	}
 	if items == 0 {

@@ -50,11 +50,11 @@ func (s *Survey) AddUpAuthors(ctx context.Context, limit int) (done bool, err er
 		}
 	}
 	heads, next, err := s.Store.ScanAuthored(ctx, s.authors.from, limit)
-	if unlessBadRows(err) != nil {
+	if store.UnlessBadRows(err) != nil {
 		return false, err
 	}
 	items, err := s.Store.Complete(ctx, heads)
-	if unlessBadRows(err) != nil {
+	if store.UnlessBadRows(err) != nil {
 		return false, err
 	}
 	for _, item := range items {
@@ -167,7 +167,7 @@ func (s *Survey) withoutErased(ctx context.Context, authors []model.Standing) ([
 	return slices.DeleteFunc(authors, func(author model.Standing) bool {
 		user := rows.Users[model.KeyOf(author.ID)]
 		return user.ErasedAt >= s.began || user.Unswept > 0
-	}), unlessBadRows(err)
+	}), store.UnlessBadRows(err)
 }
 
 // Forget takes an erased user out of the authors' rankings, and the sums of a pass under way. No other list holds ids of users.

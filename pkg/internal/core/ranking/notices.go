@@ -67,7 +67,7 @@ func (p *Plain) newsSince(ctx context.Context, r model.Ranking, mark noticeMark)
 	now := p.Clock.Now().UnixMicro()
 	notices, more, err := p.Store.Notices(ctx, r.Type, mark.After, mostNotices)
 	n := news{unseen: len(notices) - mark.Seen, mark: mark, more: more}
-	if err = unlessBadRows(err); err != nil || n.unseen == 0 && !more {
+	if err = store.UnlessBadRows(err); err != nil || n.unseen == 0 && !more {
 		return n, err
 	}
 	n.mark = noticeMark{After: mark.After}.orLater(now)

@@ -36,7 +36,7 @@ func (s *Ranker) Standings(ctx context.Context, r model.Ranking, ids []string) (
 			for _, item := range items {
 				standings[n] = append(standings[n], StandingOf(item, r, s.Types[r.Type], now))
 			}
-			return unlessBadRows(err)
+			return store.UnlessBadRows(err)
 		})
 	}
 	err := group.Wait()
@@ -73,12 +73,12 @@ func (s *Ranker) scan(ctx context.Context, r model.Ranking) (ids []string, whole
 	var best list
 	for from, rows := (store.Key{}), 0; !whole && rows < s.ScanRows; whole = from == (store.Key{}) {
 		var counters []store.Counter
-		if counters, from, err = s.Store.ScanCounters(ctx, from, s.ScanRows-rows); unlessBadRows(err) != nil {
+		if counters, from, err = s.Store.ScanCounters(ctx, from, s.ScanRows-rows); store.UnlessBadRows(err) != nil {
 			return nil, false, err
 		}
 		heads := slices.DeleteFunc(store.Heads(counters), func(head model.Shard) bool { return head.Type != r.Type })
 		items, err := s.Store.Complete(ctx, heads)
-		if unlessBadRows(err) != nil {
+		if store.UnlessBadRows(err) != nil {
 			return nil, false, err
 		}
 		standings := make([]model.Standing, len(items))
@@ -114,11 +114,4 @@ func ChangedIn(s model.Settlement) (changed []Changed) {
 		changed = append(changed, Changed{head, slices.DeleteFunc(parents, func(parent string) bool { return parent == "" })})
 	}
 	return changed
-}
-
-func unlessBadRows(err error) error {
-	if len(store.BadRows(err)) > 0 {
-		return nil
-	}
-	return err
 }

@@ -84,7 +84,7 @@ func (s *Survey) Add(ctx context.Context, heads []model.Shard) error {
 			}
 		}
 	}
-	if err = unlessBadRows(err); err == nil && s.held > maxSurveyed {
+	if err = store.UnlessBadRows(err); err == nil && s.held > maxSurveyed {
 		return s.saveShortlists(ctx)
 	}
 	return err
@@ -123,7 +123,7 @@ type pass struct {
 
 func (s *Ranker) lastPass(ctx context.Context) (last pass, err error) {
 	_, err = s.Store.LoadNote(ctx, passNote, &last)
-	return last, unlessBadRows(err)
+	return last, store.UnlessBadRows(err)
 }
 
 // Renew has the next reader of each ranking rebuild it, now that the pass which began at a time has ended.

@@ -36,6 +36,16 @@ func (h history) densest(window int64) (most history) {
 	return most
 }
 
+// against ends the name under which an item's downvotes count as likes of another item. No id holds it.
+const against = "\x00"
+
+func (l Like) name() string {
+	if l.Against {
+		return l.Item + against
+	}
+	return l.Item
+}
+
 // crowd is all the likes that a search knows of.
 type crowd struct {
 	users, items      []string
@@ -48,7 +58,7 @@ func crowdOf(accounts []Account) *crowd {
 	for _, a := range accounts {
 		c.users = append(c.users, a.User)
 		for _, l := range a.Likes {
-			c.items = append(c.items, l.Item)
+			c.items = append(c.items, l.name())
 		}
 	}
 	slices.Sort(c.users)
@@ -56,7 +66,7 @@ func crowdOf(accounts []Account) *crowd {
 	c.items = slices.Compact(c.items)
 	for _, a := range accounts {
 		for _, l := range a.Likes {
-			c.all = append(c.all, like{account: sort.SearchStrings(c.users, a.User), item: sort.SearchStrings(c.items, l.Item), at: l.At})
+			c.all = append(c.all, like{account: sort.SearchStrings(c.users, a.User), item: sort.SearchStrings(c.items, l.name()), at: l.At})
 		}
 	}
 	slices.SortFunc(c.all, func(a, b like) int {

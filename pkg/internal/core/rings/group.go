@@ -3,6 +3,8 @@ package rings
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -21,9 +23,10 @@ func (b block) describe() (g Group) {
 	var longest time.Duration
 	likes, dated := 0, true
 	for _, own := range b.together(b.members) {
-		g.Items, likes, dated = append(g.Items, b.items[own[0].item]), likes+len(own), dated && own[0].at != 0
+		g.Items, likes, dated = append(g.Items, strings.TrimSuffix(b.items[own[0].item], against)), likes+len(own), dated && own[0].at != 0
 		longest = max(longest, time.Duration(own[len(own)-1].at-own[0].at)*time.Microsecond)
 	}
+	g.Items = slices.Compact(g.Items)
 	if g.Reason = fmt.Sprintf("%d accounts liked %d of the same items", len(g.Users), len(g.Items)); dated {
 		g.Reason += ", each within " + roundedUp(longest)
 	}

@@ -28,6 +28,8 @@ var windows = []time.Duration{30 * time.Minute, 5 * time.Hour, 3 * day, 16 * day
 type Like struct {
 	Item string
 	At   int64
+	// Against marks a downvote. Those who vote an item down do not move with those who vote it up.
+	Against bool
 }
 
 // Account is a user with some of their likes, each item once.

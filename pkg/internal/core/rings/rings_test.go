@@ -141,3 +141,16 @@ func BenchmarkFind(b *testing.B) {
 		rings.Find(accounts)
 	}
 }
+
+func TestThoseWhoVoteDownAreNotOneGroupWithThoseWhoVoteUp(t *testing.T) {
+	accounts := inStep(13, 8, 1e15, 0)
+	for a, account := range accounts[:6] {
+		for i := range account.Likes {
+			accounts[a].Likes[i].Against = true
+		}
+	}
+	groups := rings.Find(accounts)
+	require.Len(t, groups, 2)
+	assert.Equal(t, []string{"0", "1", "2", "3", "4", "5"}, groups[1].Users)
+	assert.Equal(t, groups[0].Items, groups[1].Items)
+}

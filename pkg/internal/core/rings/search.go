@@ -82,9 +82,13 @@ func (l lens) grow(members []int, popular popularity) (b block) {
 			return block{}
 		}
 		if slices.Equal(b.members, members) {
-			break
+			return b
 		}
 		members = b.members
+	}
+	// It has not settled, so its items are still those of the members before the last round.
+	if len(l.together(b.members)) < MinItems {
+		return block{}
 	}
 	return b
 }

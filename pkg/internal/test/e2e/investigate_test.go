@@ -12,8 +12,10 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/core/reconcile"
+	"github.com/likes/likes/pkg/internal/test/testkit"
 	"github.com/likes/likes/pkg/internal/tool/planted"
 	"github.com/likes/likes/pkg/internal/tool/tap"
 	"github.com/stretchr/testify/assert"
@@ -214,4 +216,17 @@ func TestConsoleIsServedUnderAStrictPolicy(t *testing.T) {
 	assert.Equal(t, http.StatusOK, page.Code)
 	assert.Contains(t, page.Header().Get("Content-Security-Policy"), "default-src 'none'; script-src 'self';")
 	assert.NotContains(t, page.Header().Get("Content-Security-Policy"), "unsafe")
+}
+
+func TestUnreadableLikeHidesNoRing(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	s.likeInStep("post", 8, now)
+	for _, row := range s.Rows(s.Config.EdgesTable) {
+		if testkit.Text(row, "user") == "sock0" && testkit.Text(row, "item") == "a" {
+			row["v"] = &types.AttributeValueMemberN{Value: "99"}
+			must(s.DynamoDB.PutItem(ctx, &dynamodb.PutItemInput{TableName: &s.Config.EdgesTable, Item: row}))
+		}
+	}
+	assert.Contains(t, must(s.Admin.Investigate(ctx, x)).Groups[0].Reason, "8 accounts liked 8 of the same items, each within a minute; 98%")
 }
