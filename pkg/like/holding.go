@@ -60,13 +60,11 @@ func (h Holding) HasFolded(t Toggle) bool {
 }
 
 // Fold keeps h small for someone who tries thousands of reactions. It keeps the newest removals, as many as
-// keep says, and those of the spared reactions. The others become Folded.
+// keep says. The others become Folded.
 //
 // Nothing that is held changes. But Merge then passes over a reaction that comes so late that a later removal has been folded.
-func (h Holding) Fold(keep int, spared ...string) Holding {
-	foldable := func(t Toggle) bool {
-		return t.Off && t.Reaction != h.Whole.Reaction && !slices.Contains(spared, t.Reaction)
-	}
+func (h Holding) Fold(keep int) Holding {
+	foldable := func(t Toggle) bool { return t.Off && t.Reaction != h.Whole.Reaction }
 	var versions []int64
 	for _, t := range h.Toggles {
 		if foldable(t) {

@@ -128,10 +128,10 @@ func TestFoldingKeepsWhatIsHeldThroughReorderingAndRepeats(t *testing.T) {
 }
 
 func TestWhatComesAfterAFold(t *testing.T) {
-	folded := merged(strings.Fields("=w@1 -w@2 +old@3 -a@5 -b@6 -spared@7 -c@8 -d@9")).Fold(1, "spared")
+	folded := merged(strings.Fields("=w@1 -w@2 +old@3 -a@5 -b@6 -c@8 -d@9")).Fold(1)
 	text, _ := folded.AppendText(nil)
-	assert.Equal(t, "1 w -9:d +3:old -7:spared -2:w <8", string(text))
-	for late, held := range map[string]string{"+a@4": "old", "+never@8": "old", "+a@9": "a old", "-old@4": "", "=@3": "", "+spared@8": "old spared"} {
+	assert.Equal(t, "1 w -9:d +3:old -2:w <8", string(text))
+	for late, held := range map[string]string{"+a@4": "old", "+never@8": "old", "+a@9": "a old", "-old@4": "", "=@3": ""} {
 		assert.Equal(t, held, strings.Join(Merge(folded, change(late)).Held(), " "), late)
 		assert.Equal(t, held == "old", change(late).Beyond(folded).IsZero(), late)
 	}

@@ -23,7 +23,7 @@ func reactionInUse(kind config.Type, name string, inUse func() ([]string, error)
 	case slices.Contains(names, name):
 		return name, nil
 	case isOffered:
-		// A write does not wait for the store, so neither does this.
+		// Also if the store is down, since an unlike must go through then.
 		return offered, nil
 	case isRetired || err != nil:
 		return retired, err

@@ -104,7 +104,7 @@ func (cs Claims) Compact(changes []Change) (kept []Change) {
 //
 // So a user who voted up, and as a visitor voted down and took that back, holds up.
 func Combine(own, given Stake) Stake {
-	// The user's removals of what they were given are never folded, so what is folded is of other reactions.
+	// What the user has folded says nothing of a gift: a removal of one is kept on the given side.
 	unfolded := like.Holding{Whole: own.Holding.Whole, Toggles: own.Holding.Toggles}
 	gift := heldPart(given.Holding).Beyond(unfolded)
 	if gift.IsZero() {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+
+	"github.com/likes/likes/pkg/like"
 )
 
 // Edge is one user's stored state on one item. One that is not liked is a tombstone.
@@ -68,9 +70,17 @@ func (e Edge) Sides() (own, given Stake) {
 // KeptRemovals is how many removals of single reactions an edge tells apart. A type with a list of reactions has fewer than that.
 const KeptRemovals = 40
 
-// WithSides is the reverse of Sides. It folds old removals, except those that take back what the user was given.
+// WithSides is the reverse of Sides, and folds old removals.
+//
+// Say that Ann was given 🎉 by a claim, and removed it. When her own side folds that removal, it moves to the given side, or 🎉 would be back.
 func (e Edge) WithSides(own, given Stake) Edge {
-	own.Holding, given.Holding = own.Holding.Fold(KeptRemovals, given.Holding.Held()...), given.Holding.Fold(KeptRemovals)
+	folded := own.Holding.Fold(KeptRemovals)
+	for _, t := range own.Holding.Toggles {
+		if folded.HasFolded(t) && slices.Contains(given.Holding.Held(), t.Reaction) {
+			given.Holding = like.Merge(given.Holding, Removing(t.Reaction, t.Version))
+		}
+	}
+	own.Holding, given.Holding = folded, given.Holding.Fold(KeptRemovals)
 	if e.Stake, e.Own, e.Given = Combine(own, given), own, given; given.Holding.IsZero() {
 		e.Own = Stake{}
 	}

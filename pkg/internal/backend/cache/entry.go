@@ -38,6 +38,12 @@ func EntryOf(e model.Edge) Entry {
 // IsPending reports whether a change is on its way to the store.
 func (e Entry) IsPending() bool { return !e.Pending.IsZero() }
 
+// maxPendingToggles bounds the entry of a user who tries emoji after emoji while nothing is being stored.
+const maxPendingToggles = 200
+
+// IsFull reports whether a further change must wait to be shown until it is stored.
+func (e Entry) IsFull() bool { return len(e.Pending.Toggles) >= maxPendingToggles }
+
 // Shown is what the user holds, the pending changes included.
 func (e Entry) Shown() like.Holding { return like.Merge(e.Stored, e.Pending) }
 

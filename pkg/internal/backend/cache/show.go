@@ -9,9 +9,6 @@ import (
 	"github.com/likes/likes/pkg/like"
 )
 
-// maxPendingToggles bounds the entry of a user who tries emoji after emoji while nothing is being stored.
-const maxPendingToggles = 200
-
 // Write is a change that SQS holds, with what its request read before queuing it.
 type Write struct {
 	List *List
@@ -79,7 +76,7 @@ func (w Write) entryAfter(h *entries, token, id string, now int64) (before, afte
 	}
 	before = held.Learn(w.Seen)
 	after = before.queued(w.Change, now)
-	if len(after.Pending.Toggles) > maxPendingToggles {
+	if before.IsFull() {
 		return before, after, false
 	}
 	return before, after, !after.IsPending() || held.IsPending() || h.Pending() < h.bounds.MaxPending

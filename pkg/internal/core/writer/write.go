@@ -39,8 +39,10 @@ type Prior struct {
 	Held    []string
 	// Counted has the item's reactions, if Head is known and the write has a Room.
 	Counted model.Sums
-	Blocked bool
-	Wait    model.Wait
+	// Overflows says that the user has more changes queued than Held and Counted can follow.
+	Overflows bool
+	Blocked   bool
+	Wait      model.Wait
 	// Head sums up the item's head, and is nil if that is not known.
 	Head *model.ShardSummary
 }
@@ -65,7 +67,7 @@ func (w Write) roomRefusal(prior Prior) error {
 	switch {
 	case !w.Room.Fits(w.Change, prior.Held, prior.Counted):
 		return model.RefusedFull
-	case prior.Head == nil && w.Room.PerItem > 0 && w.Adds() && config.IsCustomName(w.Reaction()):
+	case (prior.Head == nil || prior.Overflows) && w.Room.PerItem > 0 && w.Adds() && config.IsCustomName(w.Reaction()):
 		return ErrUnchecked
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/api/auth"
+	"github.com/likes/likes/pkg/internal/test/testkit"
 	"github.com/likes/likes/pkg/internal/tool/tap"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -171,4 +173,60 @@ func TestImportPassesTheLimitsButNotWithoutEnd(t *testing.T) {
 	s.Drain()
 	assert.Len(t, s.reactionsOf(message), 500)
 	assert.Len(t, must(s.Admin.Import(ctx, rows[499:])).Refused, 2)
+}
+
+func TestRowStaysBoundedThroughClaimsAndExportsInAnyBatches(t *testing.T) {
+	t.Parallel()
+	s := start(t, chat)
+	user, visitor := s.Admin.As("A"), s.Client("").AsVisitor(secret)
+	must(user.Like(ctx, message, client.WithReaction("🎉")))
+	var sizes []int
+	for round := range 7 {
+		for n := range 15 {
+			must(visitor.Like(ctx, message, client.WithReaction(custom(100+15*round+n))))
+		}
+		must(s.User("A").Claim(ctx, secret))
+		s.Drain()
+		s.Clock.Advance(time.Second)
+		for n := range 15 {
+			must(user.Unlike(ctx, message, client.WithReaction(custom(100+15*round+n))))
+		}
+		s.Drain()
+		sizes = append(sizes, 0)
+		for _, row := range s.Rows(s.Config.EdgesTable) {
+			sizes[round] += len(testkit.Text(row, "reaction") + testkit.Text(row, "own") + testkit.Text(row, "given"))
+		}
+		require.Equal(t, map[string]int64{"🎉": 1}, s.reactionsOf(message), "round %d", round)
+	}
+	assert.Equal(t, sizes[5], sizes[6])
+
+	other := start(t, chat)
+	other.Clock.Advance(time.Minute)
+	rows := collect(s.Admin.Export(ctx), func(r client.Row) client.Row { return r })
+	held := slices.IndexFunc(rows, func(r client.Row) bool { return r.Reaction == "🎉" })
+	other.load(slices.Concat(rows[:held], rows[held+1:])...)
+	other.load(rows[held])
+	assert.Equal(t, map[string]int64{"🎉": 1}, other.reactionsOf(message))
+}
+
+func TestCustomNameIsNotLetInBehindMoreChangesThanTheCacheFollows(t *testing.T) {
+	t.Parallel()
+	s := startFull(t, chat)
+	for n := range 200 {
+		s.unlike("A", message, client.WithReaction(custom(n)))
+	}
+	s.refuses(s.send(s.Token("A", auth.User), "PUT /v1/likes/message?item=M&reaction=:more:", ""), 503, "custom reactions")
+	s.Drain()
+	assert.True(t, s.like("A", message, client.WithReaction(":more:")).Liked)
+}
+
+func TestOnlyHolderOfAReactionCanSwitchOnAFullItem(t *testing.T) {
+	t.Parallel()
+	s, mood := start(t, chat), client.Ref{Type: "mood", Item: "M"}
+	for n := range 50 {
+		s.like(fmt.Sprint("u", n), mood, client.WithReaction(animal(n)))
+	}
+	s.like("twin", mood, client.WithReaction(animal(0)))
+	assert.Len(t, s.like("u1", mood, client.WithReaction(animal(50))).Reactions.Map(), 50)
+	s.refuses(s.send(s.Token("twin", auth.User), "PUT /v1/likes/mood?item=M&reaction="+url.QueryEscape(animal(51)), ""), 409, "one more")
 }
