@@ -13,13 +13,17 @@ WITH_SERVERS := ./pkg/internal/test/... ./pkg/internal/tool/... ./pkg/cli ./pkg/
 NPM := npm --silent --prefix pkg/js
 NODE_MODULES := pkg/js/node_modules/.package-lock.json
 
-.PHONY: run build test check race lint bundle test-js npm-package servers tools replay soak mutants fuzz bench dist deploy sam-local
+.PHONY: run build quick-build test check race lint bundle test-js npm-package servers tools replay soak mutants fuzz bench dist deploy sam-local
 
-run: build
+run: quick-build
 	bin/likes dev --demo $(ARGS)
 
-build:
-	go build -o bin/likes ./cmd/likes
+# Without inlining and debug data, and with fewer collections, the compiler needs under half the time. Most of
+# what is saved is for go-redis, whose thousands of methods get wrappers in every package that sees its types.
+quick-build: QUICK := -gcflags='all=-l -dwarf=false' -ldflags=-w
+build quick-build:
+	@test -e bin/likes || echo "Downloading and compiling Likes, with stand-ins for AWS and Redis. The first time takes about a minute on two cores, and later a few seconds."
+	GOGC=400 go build $(QUICK) -o bin/likes ./cmd/likes
 
 test:
 	$(LOCAL) go test -vet=off -timeout 15m ./...
@@ -86,7 +90,7 @@ dist:
 
 # make deploy ENV=staging deploys a second stack. CHECK=--offline goes on while a login provider cannot be reached.
 ENV := $(or $(LIKES_ENV),default)
-deploy: build
+deploy: quick-build
 	bin/likes check --env $(ENV) $(if $(CONFIG),--config $(CONFIG)) $(CHECK)
 	LIKES_ENV=$(ENV) sam build --config-env $(ENV)
 	sam deploy --config-env $(ENV) $(ARGS)

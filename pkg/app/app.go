@@ -15,6 +15,8 @@ import (
 	"github.com/likes/likes/pkg/internal/clock"
 	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/service"
+	"github.com/likes/likes/pkg/internal/telemetry/tracing"
+	"github.com/likes/likes/pkg/internal/telemetry/tracing/segments"
 )
 
 // Like serves the routes that write.
@@ -35,6 +37,7 @@ func serve(function api.Function) {
 }
 
 func start() *service.Service {
+	tracing.Use(segments.Record)
 	log := slog.New(slog.NewJSONHandler(os.Stdout, nil))
 	s, err := fromEnvironment(log)
 	if err != nil {

@@ -22,13 +22,18 @@ import (
 	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/core/relay"
 	"github.com/likes/likes/pkg/internal/model"
+	"github.com/likes/likes/pkg/internal/telemetry/tracing"
+	"github.com/likes/likes/pkg/internal/telemetry/tracing/segments"
 )
 
 // maxReasonRunes keeps a reply within CloudFormation's 4,096 bytes.
 const maxReasonRunes = 800
 
 // Start serves the relay's queue, its schedule and CloudFormation. It does not return.
-func Start() { lambda.Start(start(env.ToMap(os.Environ())).handle) }
+func Start() {
+	tracing.Use(segments.Record)
+	lambda.Start(start(env.ToMap(os.Environ())).handle)
+}
 
 // function starts even with bad settings, because CloudFormation would wait long for one that cannot answer.
 type function struct {

@@ -1,36 +1,31 @@
-// Package tracing is the only user of the X-Ray SDK, which is in maintenance and may need replacing.
+// Package tracing marks each call to a dependency. It does not know X-Ray, whose SDK is in maintenance and brings
+// gRPC with it: only the functions link package segments, so the likes command need not compile either.
 package tracing
 
-import (
-	"context"
+import "context"
 
-	"github.com/aws/aws-xray-sdk-go/v2/header"
-	"github.com/aws/aws-xray-sdk-go/v2/xray"
-)
+// headerKey is where Lambda's runtime puts the trace header.
+const headerKey = "x-amzn-trace-id"
+
+// Recorder runs one call to a dependency, and may record it.
+type Recorder func(ctx context.Context, service, operation string, call func(context.Context) error) error
+
+var recorder Recorder
+
+// Use must be called before any call is made.
+func Use(r Recorder) { recorder = r }
 
 // Header returns the invocation's trace header, which a message carries across the queue.
 // It is empty outside Lambda.
 func Header(ctx context.Context) string {
-	value, _ := ctx.Value(xray.LambdaTraceHeaderKey).(string)
+	value, _ := ctx.Value(headerKey).(string)
 	return value
 }
 
-// Call runs one call to a dependency, as a subsegment if the invocation is sampled.
+// Call runs one call to a dependency, and records it if the invocation is traced.
 func Call(ctx context.Context, service, operation string, call func(context.Context) error) error {
-	trace := Header(ctx)
-	if trace == "" || header.FromString(trace).SamplingDecision != header.Sampled {
+	if Header(ctx) == "" || recorder == nil {
 		return call(ctx)
 	}
-	ctx, segment := xray.BeginSubsegment(ctx, service)
-	if segment == nil {
-		return call(ctx)
-	}
-	segment.Namespace = "aws"
-	if service == "Redis" {
-		segment.Namespace = "remote"
-	}
-	segment.GetAWS()["operation"] = operation
-	err := call(ctx)
-	segment.Close(err)
-	return err
+	return recorder(ctx, service, operation, call)
 }

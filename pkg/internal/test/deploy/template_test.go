@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -171,4 +172,11 @@ func TestNoFunctionLinksAnEmulator(t *testing.T) {
 	linked := string(must(exec.Command("go", "list", "-deps", root+"functions/...").Output()))
 	assert.Contains(t, linked, "aws-lambda-go")
 	assert.NotRegexp(t, "kumo|miniredis|vegeta|testify|internal/(tool|test)/", linked)
+}
+
+func TestEveryFunctionAndNotTheCommandLinksXRay(t *testing.T) {
+	for _, program := range append(must(filepath.Glob(root+"functions/*")), root+"cmd/likes") {
+		linked := string(must(exec.Command("go", "list", "-deps", program).Output()))
+		assert.Equal(t, strings.Contains(program, "functions"), strings.Contains(linked, "aws-xray-sdk-go"), program)
+	}
 }

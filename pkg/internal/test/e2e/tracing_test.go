@@ -15,6 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/likes/likes/pkg/internal/api/auth"
+	"github.com/likes/likes/pkg/internal/telemetry/tracing"
+	"github.com/likes/likes/pkg/internal/telemetry/tracing/segments"
 	"github.com/likes/likes/pkg/internal/tool/tap"
 )
 
@@ -23,6 +25,7 @@ func TestTraceCoversEachStoreAndCrossesTheQueue(t *testing.T) {
 	defer daemon.Close()
 	t.Setenv("AWS_XRAY_DAEMON_ADDRESS", daemon.LocalAddr().String())
 	require.NoError(t, xray.Configure(xray.Config{DaemonAddr: daemon.LocalAddr().String()}))
+	tracing.Use(segments.Record)
 
 	const trace = "1-65f00000-0123456789abcdef01234567"
 	s, carried := startQueuing(t), ""
