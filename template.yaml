@@ -99,7 +99,7 @@ Parameters:
     AllowedPattern: "0|[1-9][0-9]{3,7}"
     Description: The ECPU a second that the cache keeps ready, from 1000, which are billed whether used or not; 0 is none.
   ReconcileMode: {Type: String, Default: repair, AllowedValues: [repair, report], Description: Whether reconcile mends what it finds.}
-  ReconcileHourUtc: {Type: Number, Default: 4, MinValue: 0, MaxValue: 23, Description: The off-peak hour at which the daily full pass starts.}
+  ReconcileHourUtc: {Type: Number, Default: 4, MinValue: 0, MaxValue: 23, Description: The off-peak hour at which the daily check of every count starts.}
   ReconcileRowsPerRun: {Type: Number, Default: 1000000, MinValue: 1, MaxValue: 1000000000, Description: The most rows that one run of reconcile reads.}
   LogRetentionDays: {Type: Number, Default: 30, AllowedValues: [1, 3, 7, 14, 30, 60, 90, 180, 365], Description: How long logs are kept.}
   RequestLogs: {Type: String, Default: sampled, AllowedValues: [sampled, all], Description: "Whether a quick, successful request always has a log line."}
@@ -114,7 +114,7 @@ Parameters:
     Type: String
     Default: ""
     AllowedPattern: "([A-Za-z0-9_.-]{3,255})?"
-    Description: The name of a kept or restored edges table to use. Empty makes a new one.
+    Description: The name of a kept or restored table of likes to use. Empty makes a new one.
   ExistingCountersTable:
     Type: String
     Default: ""

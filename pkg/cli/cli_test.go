@@ -149,7 +149,7 @@ func TestVerifyNamesEachDifference(t *testing.T) {
 	s.likes("import", file(t, "user,item\nA,X\nA,Y\n"))
 	clean := s.likes("verify")
 	assert.Zero(t, clean.status)
-	assert.Contains(t, clean.out, "Checked 2 edges")
+	assert.Contains(t, clean.out, "Checked 2 likes")
 
 	s.count(y)
 	s.CorruptStored(x, 40)

@@ -76,10 +76,10 @@ func printStatus(c *console, status client.Status) {
 		if r.InProgress {
 			pass += "; one is under way"
 		}
-		c.printf("Reconcile   last run %s; last full pass %s", ago(r.LastRun), pass)
+		c.printf("Reconcile   last run %s; last check of everything %s", ago(r.LastRun), pass)
 	}
 	if hasDeadLetters(status) {
-		c.printf("likes redrive --dry-run shows why each letter died.")
+		c.printf("likes redrive --dry-run shows why each message was given up on.")
 	}
 }
 
@@ -110,6 +110,6 @@ func (i inspectCommand) Run(c *console) error {
 	} else {
 		c.printf("Cached   %d", *found.Cached)
 	}
-	c.printf("Pending  %d\nStored   %d\nHidden   %d\nShards   %d\nAuthor   %q\nParent   %q", found.Pending, found.Stored, found.Hidden, found.Shards, found.Author, found.Parent)
+	c.printf("Pending  %d\nStored   %d\nHidden   %d\nCounters %d\nAuthor   %q\nParent   %q", found.Pending, found.Stored, found.Hidden, found.Shards, found.Author, found.Parent)
 	return nil
 }

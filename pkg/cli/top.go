@@ -54,7 +54,7 @@ func (t topCommand) printAuthors(c *console, admin *client.Client) error {
 	case err != nil:
 		return err
 	case first.MadeAt.IsZero():
-		c.printf("The authors have not been ranked yet. Reconcile's next pass will rank them.")
+		c.printf("The authors have not been ranked yet. That is done once a day, and every 5 minutes in likes dev.")
 		return nil
 	}
 	c.printf("As of %s:", first.MadeAt.Format(time.RFC3339))

@@ -40,7 +40,7 @@ func (v verifyCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	c.printf("Checked %d edges, %d item counters, %d users and %d cached entries: %d differences.",
+	c.printf("Checked %d likes and unlikes, %d item counters, %d users and %d cached counts and lists: %d differences.",
 		report.Checked.Edges, report.Checked.Shards, report.Checked.Users, report.Checked.Cached, report.Found)
 	if report.Skipped != "" {
 		c.notef("Warning: %s.", report.Skipped)

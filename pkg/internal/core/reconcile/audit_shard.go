@@ -103,7 +103,7 @@ func (r *run) repairShard(ctx context.Context, p *Pass, shard model.Shard, recou
 		p.Suspects = append(p.Suspects, &suspect{Shard: &shard.ShardKey})
 	}
 	r.found(Difference{Where: "store", Type: shard.Type, Item: shard.Item, Detail: fmt.Sprintf(
-		"shard %d counts %s, but its edges are %s", shard.Number, describe(shard.Tally), describe(recount))})
+		"counter %d counts %s, but its likes are %s", shard.Number, describe(shard.Tally), describe(recount))})
 	return wrong, nil
 }
 

@@ -49,7 +49,7 @@ func (r *run) checkHeads(ctx context.Context, p *Pass, counters []store.Counter)
 			p.Suspects = append(p.Suspects, &suspect{Shard: &head.ShardKey})
 		}
 		r.found(Difference{Where: "store", Type: head.Type, Item: head.Item, Detail: fmt.Sprintf(
-			"shard %d has likes, but the item is said to have %d shards", c.Shard.Number, head.Width())})
+			"counter %d has likes, but the item is said to have %d counters", c.Shard.Number, head.Width())})
 	}
 	return nil
 }

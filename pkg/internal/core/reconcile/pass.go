@@ -30,7 +30,7 @@ const (
 	passDone
 )
 
-var phaseNames = [...]string{"summing counters", "summing edges", "checking", "seeking lost rows", "adding up authors", ""}
+var phaseNames = [...]string{"summing counters", "summing likes", "checking", "seeking lost rows", "adding up authors", ""}
 
 // Pass is the state of a full pass between runs.
 type Pass struct {
@@ -52,7 +52,7 @@ func (r *Reconciler) NewPass() *Pass { return &Pass{Sketch: make(sketch, sketchB
 // Check refuses a pass that no release wrote.
 func (p *Pass) Check() error {
 	if len(p.Sketch) != sketchBytes || p.Phase < 0 || p.Phase > passDone || slices.Contains(p.Suspects, nil) {
-		return errors.New("the state of the pass is damaged")
+		return errors.New("the state of the check is damaged")
 	}
 	return nil
 }
