@@ -898,6 +898,8 @@ components:
         reason: {type: string}
         job: {type: string, description: "On a restore, the job of the removal that it undoes."}
         outcome: {type: string, enum: [started, done, failed]}
+        likes: {type: integer, minimum: 1, description: "How many likes a removal took out, or a restore put back, once it is done."}
+        until: {type: string, format: date-time, description: "When a block ends."}
     AuditPage:
       type: object
       required: [entries]

@@ -53,5 +53,11 @@ func auditLine(e client.AuditEntry) string {
 			line += fmt.Sprintf("  %s %q", field[0], field[1])
 		}
 	}
+	if e.Likes > 0 {
+		line += fmt.Sprintf("  %d likes", e.Likes)
+	}
+	if !e.Until.IsZero() {
+		line += "  until " + e.Until.UTC().Format(time.RFC3339)
+	}
 	return line
 }

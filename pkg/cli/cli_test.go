@@ -156,7 +156,7 @@ func TestVerifyNamesEachDifference(t *testing.T) {
 	s.CorruptCached(y, 50)
 	wrong := s.likes("verify")
 	assert.Equal(t, 1, wrong.status)
-	assert.Contains(t, wrong.out, `store: post item "X": shard 0 counts 40`)
+	assert.Contains(t, wrong.out, `store: post item "X": counter 0 counts 40`)
 	assert.Contains(t, wrong.out, `cache: post item "Y": the cache shows 50`)
 	assert.Contains(t, s.likes("inspect", "post", "Y").out, "Cached   50\nPending  0\nStored   1\n")
 }

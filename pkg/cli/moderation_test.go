@@ -57,6 +57,7 @@ func TestRemoveAndRestore(t *testing.T) {
 	assert.Contains(t, out, "removed 2 likes of post \"X\"\n")
 	assert.EqualValues(t, 1, s.count(x))
 	assert.Contains(t, s.moderate("restore", removalIn(t, out)), "2 likes count again")
+	assert.Regexp(t, `^\S+  restore .*  2 likes\n\S+  remove .*  2 likes\n$`, s.moderate("audit", "--item", "X"))
 	assert.EqualValues(t, 3, s.count(x))
 	assert.Contains(t, s.moderate("restore", removalIn(t, out)), "no likes to give back")
 	assert.Contains(t, s.likes("restore", "nonsense").err, "is no removal")
@@ -96,6 +97,7 @@ func TestBlockUntil(t *testing.T) {
 	until := time.Now().Add(10 * time.Minute).UTC().Format(time.RFC3339)
 	assert.Equal(t, `blocked "A" until `+until+": 1 likes hidden\n", s.moderate("block", "A", "--until", until))
 	assert.Equal(t, until, testkit.Must(s.Admin.Blocks(t.Context(), client.Page{})).Users[0].Until.UTC().Format(time.RFC3339))
+	assert.Contains(t, s.moderate("audit", "--user", "A"), "until "+until)
 	assert.Contains(t, s.moderate("unblock", "A"), "1 likes count again")
 	assert.Contains(t, s.likes("block", "A", "--until", "2020-01-01T00:00:00Z").err, "must be in the future")
 }

@@ -119,6 +119,9 @@ type AuditEntry struct {
 	Job string `json:"job,omitempty"`
 	// Outcome is "started", "done" or "failed".
 	Outcome string `json:"outcome"`
+	// Likes is how many a removal took out, or a restore put back, once it is done. Until is when a block ends.
+	Likes int64     `json:"likes,omitempty"`
+	Until time.Time `json:"until,omitzero"`
 }
 
 // AuditPage is a page of the audit trail, newest first. It may be short and still have a Next.

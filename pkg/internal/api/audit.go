@@ -48,6 +48,7 @@ func (a *API) auditTrail(r *request) (any, error) {
 		return client.AuditEntry{
 			At: model.Time(e.At), By: e.ByID, Action: e.Kind, Type: e.Type, Item: e.Item,
 			User: e.UserID, Author: e.AuthorID, Reason: e.Reason, Job: e.Job, Outcome: e.Outcome,
+			Likes: e.Likes, Until: model.Time(e.Until),
 		}
 	})}, err
 }

@@ -13,6 +13,9 @@ type Action struct {
 	Reason  string  `dynamodbav:"reason,omitempty"`
 	Job     string  `dynamodbav:"job,omitempty"`
 	Outcome string  `dynamodbav:"outcome"`
+	// Likes is how many a removal, or its undoing, has moved, and Until is when a block ends.
+	Likes int64 `dynamodbav:"likes,omitempty"`
+	Until int64 `dynamodbav:"until,omitempty"`
 }
 
 // Name is the id behind a key in the audit trail.

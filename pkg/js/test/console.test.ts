@@ -61,7 +61,7 @@ test("a suspect leads to a removal, to its record and to its undoing", async ({ 
 
   await desk.fill("Item", ring.item);
   await desk.click("Filter");
-  await desk.says(".records li", /^Removed likes of [^|]*vote ring[^|]*by mo Undo…$/);
+  await desk.says(".records li", /^Removed likes of [^|]* 25 likes[^|]*vote ring[^|]*by mo Undo…$/);
   await desk.click("Undo…");
   await desk.confirm("Put back", "real fans", "Put the likes back");
   await desk.says(".records li", /^Put back likes.*real fans.* \| Removed likes.*Undone$/);

@@ -46,16 +46,25 @@ func listOfItem(item string) string     { return "item#" + model.Digest(item) }
 
 // RecordJob writes a job's entry, if anyone asked for the job. ids has those of its people that the caller knows.
 func (t *Trail) RecordJob(ctx context.Context, job model.Job, outcome string, ids ...string) error {
+	return t.recordJob(ctx, job, outcome, 0, ids)
+}
+
+// RecordEnd writes the entry of a job that is done, and has moved so many likes.
+func (t *Trail) RecordEnd(ctx context.Context, job model.Job, likes int64) error {
+	return t.recordJob(ctx, job, Done, likes, nil)
+}
+
+func (t *Trail) recordJob(ctx context.Context, job model.Job, outcome string, likes int64, ids []string) error {
 	if job.By == "" {
 		return nil
 	}
 	action := model.Action{
 		Position: model.At(job.At, job.ID), At: job.At, By: model.KeyOf(job.By), Kind: string(job.Kind),
-		Ref: job.Ref, User: job.Owner, Author: job.Author, Reason: job.Reason, Job: job.ID, Outcome: outcome,
+		Ref: job.Ref, User: job.Owner, Author: job.Author, Reason: job.Reason, Job: job.ID, Outcome: outcome, Until: job.Until,
 	}
 	if job.Removal != nil {
 		// A removal and its undoing share the id that undoes it.
-		if action.Job = job.Removal.ID; len(job.Removal.Users) == 1 {
+		if action.Job, action.Likes = job.Removal.ID, likes; len(job.Removal.Users) == 1 {
 			action.User = job.Removal.Users[0]
 		}
 	}

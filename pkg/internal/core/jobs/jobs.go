@@ -167,16 +167,16 @@ func (j *Jobs) work(ctx context.Context, job model.Job, p *Progress) (result out
 		*p = next
 	}
 	if result == finished {
-		err = j.finish(ctx, job)
+		err = j.finish(ctx, job, p.Swept)
 	}
 	return result, err
 }
 
-func (j *Jobs) finish(ctx context.Context, job model.Job) error {
+func (j *Jobs) finish(ctx context.Context, job model.Job, swept int64) error {
 	if job.Kind == model.JobErase {
 		if err := cmp.Or(j.Forget(ctx, job.Owner), j.Audit.Forget(ctx, job.Owner, job.At)); err != nil {
 			return err
 		}
 	}
-	return j.Audit.RecordJob(ctx, job, audit.Done)
+	return j.Audit.RecordEnd(ctx, job, swept)
 }

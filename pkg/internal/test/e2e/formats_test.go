@@ -29,7 +29,7 @@ type stored struct {
 	Export          []client.Row
 }
 
-var everyKind = withFile("types: {post: {}, message: {reactions: [a, b], several: true, visitors: true, sorts: [hot]}}")
+var everyKind = withFile("types: {post: {}, message: {reactions: [a, b], several: true, visitors: true, sorts: [hot]}, chat: {reactions: any, custom: true, several: true}}")
 
 // leaveBehind stores what store does, queues what queue does, and keeps a copy of both and of an export.
 func leaveBehind(s *stack, store, queue func()) (left stored) {
@@ -101,6 +101,8 @@ func (s *stack) queueFormat2() {
 	must(s.Admin.Import(ctx, []client.Row{{Kind: client.KindTotal, Type: "message", Item: "N", Reaction: "b", Count: 5}}))
 }
 
+var room = client.Ref{Type: "chat", Item: "C"}
+
 func (s *stack) storeFormat3() {
 	s.storeFormat2()
 	require.NoError(s.t, s.Admin.SetCreated(ctx, m, time.Unix(90_000, 0)))
@@ -108,12 +110,17 @@ func (s *stack) storeFormat3() {
 	s.remove(client.Removal{Ref: m, Users: []string{"removed"}})
 	must(s.Admin.Lock(ctx, post("locked"), ""))
 	must(s.Admin.BlockForAuthor(ctx, "W", "kept away"))
+	s.react("restless", room, "🎉")
+	for n := range model.KeptRemovals + 2 {
+		s.unlike("restless", room, client.WithReaction(custom(n)))
+	}
 }
 
 func (s *stack) queueFormat3() {
 	s.queueFormat2()
 	require.NoError(s.t, s.Admin.SetCreated(ctx, n, time.Unix(450_000, 0)))
 	must(s.Admin.Lock(ctx, post("to lock"), ""))
+	s.react("restless", room, ":party_parrot:")
 }
 
 func (s *stack) holdsFormat3() {
@@ -121,6 +128,7 @@ func (s *stack) holdsFormat3() {
 	s.holdsFormat2()
 	s.followed()
 	assert.True(s.t, s.liked("removed", m))
+	assert.Equal(s.t, "1 2 map[:party_parrot::1 🎉:1] [:party_parrot: 🎉]", s.seenBy("restless", room))
 	assert.Equal(s.t, "403 locked", refusedAs(s.User("A").Like(ctx, post("locked"))))
 	assert.Equal(s.t, "403 locked", refusedAs(s.User("A").Like(ctx, post("to lock"))))
 	assert.Equal(s.t, "403 blocked_by_author", refusedAs(s.User("kept away").Like(ctx, x)))

@@ -10,7 +10,7 @@ import { Paged } from "../../parts/loaded.js";
 import { When } from "../../parts/when.js";
 import { addresses } from "../../routes.js";
 import { useStack } from "../../session.js";
-import { counted } from "../../words.js";
+import { counted, dateAndTime } from "../../words.js";
 import { type Deed, deedsOf } from "./deeds.js";
 import { undoOf } from "./undo.js";
 
@@ -70,7 +70,7 @@ export const History = ({ filter, type }: Pick<TrailProps, "filter" | "type">): 
 );
 
 function Record({ deed, isMarked }: { deed: Deed; isMarked: boolean }): VNode {
-  const { action, at, by, reason, outcome, stands, users, size } = deed;
+  const { action, at, by, reason, outcome, stands, users, size, likes, until } = deed;
   const undo = undoOf(deed, useStack().isAdmin);
   const isReplaced = !stands && (action === "remove" || action === "lock" || (action === "block" && users.length > 0));
   const row = useRef<HTMLLIElement>(null);
@@ -81,7 +81,8 @@ function Record({ deed, isMarked }: { deed: Deed; isMarked: boolean }): VNode {
     <li ref={row} aria-current={isMarked || undefined}>
       <div>
         <p>
-          <b>{VERBS[action] ?? action}</b> <Subject deed={deed} />{" "}
+          <b>{VERBS[action] ?? action}</b> <Subject deed={deed} /> {likes && <span class="badge">{counted(likes, "like")}</span>}{" "}
+          {until && <span class="badge">until {dateAndTime(until)}</span>}{" "}
           {OUTCOMES[outcome] && <span class="badge alarm">{OUTCOMES[outcome]}</span>}
         </p>
         {size > 1 && <Chips ids={users}>{(user) => <UserLink user={user} />}</Chips>}
