@@ -1,6 +1,6 @@
-import { type Caller, forgetVisitorSecret, visitorSecret } from "./caller.js";
 import { refresh } from "./reads.js";
 import { call } from "./service.js";
+import { type Caller, forgetVisitorSecret, visitorSecret } from "./sign-in.js";
 
 /** A claim is a queued job, which a quiet stack may leave for 20 seconds. */
 const REREAD_AFTER_MS = [1000, 5000, 25_000];

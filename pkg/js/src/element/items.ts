@@ -1,8 +1,8 @@
 // The items on the page. All the buttons of one item share its state.
 import type { Ref } from "../schema.js";
-import { shownWho } from "./caller.js";
 import { type Click, keptClicks } from "./clicks.js";
 import type { Word } from "./settings.js";
+import { shownWho } from "./sign-in.js";
 import { afterClick, type State } from "./state.js";
 
 export interface Button extends HTMLElement {

@@ -1,10 +1,11 @@
 // When kept clicks are sent: one at a time, by one tab, and never before the service allows.
-import { caller, identify, visitorSecret } from "./caller.js";
+
 import { claim } from "./claim.js";
 import { type Click, keptClicks, slotOf } from "./clicks.js";
 import { origins, postpone } from "./outcomes.js";
 import { MAX_WAIT_MS, send, senderOf } from "./send.js";
 import { backoffMs, type Failure, sleep } from "./service.js";
+import { caller, identify, visitorSecret } from "./sign-in.js";
 import { load, remove, save } from "./storage.js";
 
 const NOT_BEFORE = "not-before";

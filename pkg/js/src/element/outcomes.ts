@@ -1,12 +1,12 @@
 // What becomes of a click, told to its buttons, to the page and to the other tabs.
 import type { Ref, Result } from "../schema.js";
 import { attempt } from "./attempt.js";
-import { type Caller, shownWho } from "./caller.js";
 import { type Click, forget, isKept, isReplaced, slotOf } from "./clicks.js";
 import { find, render } from "./items.js";
 import { refresh } from "./reads.js";
 import { type Failure, failure } from "./service.js";
 import { base, settings, type Word } from "./settings.js";
+import { type Caller, shownWho } from "./sign-in.js";
 import { afterClick, holding } from "./state.js";
 import { rulesOf } from "./types.js";
 

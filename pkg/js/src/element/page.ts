@@ -1,11 +1,12 @@
 // What the button does as the page, its user and its settings change.
-import { forgetCaller, watchCaller } from "./caller.js";
+
 import { items, renderAll } from "./items.js";
 import { poll } from "./live.js";
 import { drain, flush } from "./outbox.js";
 import { hearOtherTabs } from "./outcomes.js";
 import { refresh } from "./reads.js";
 import { type Settings, settings } from "./settings.js";
+import { forgetCaller, watchCaller } from "./sign-in.js";
 
 export const inBrowser = typeof customElements !== "undefined";
 

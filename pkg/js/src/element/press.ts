@@ -1,11 +1,12 @@
 // Turns a press into a kept click.
-import { caller, identify } from "./caller.js";
+
 import { type Click, forget, isKept, keep, keptClicks, slotOf } from "./clicks.js";
 import { type Item, render, shownState } from "./items.js";
 import { drain } from "./outbox.js";
 import { type Origin, origins, postpone, refuse } from "./outcomes.js";
 import { refresh } from "./reads.js";
 import { clockOffsetMs, type Failure, failure, sleep } from "./service.js";
+import { caller, identify } from "./sign-in.js";
 import { config, isValid, rulesOf } from "./types.js";
 
 const DEBOUNCE_MS = 500;

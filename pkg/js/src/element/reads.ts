@@ -1,8 +1,8 @@
 // Items that need a read share one, and it is repeated until it succeeds.
 import type { Count, Counts, Ref } from "../schema.js";
-import { authorizationOf, caller, identify } from "./caller.js";
 import { type Item, items, render, renderAll } from "./items.js";
 import { backoffMs, call, type Failure } from "./service.js";
+import { authorizationOf, caller, identify } from "./sign-in.js";
 import { holding } from "./state.js";
 import { config, isValid, loadConfig, rulesOf } from "./types.js";
 

@@ -1,9 +1,10 @@
 // One try at handing a click to the service.
-import { authorizationOf, type Caller, caller, ensureVisitorSecret } from "./caller.js";
+
 import { type Click, isKept, slotOf } from "./clicks.js";
 import { type Answer, origins, refuse, settle } from "./outcomes.js";
 import { readCounts } from "./reads.js";
 import { assumeClock, call, clockOffsetMs, type Failure, failure } from "./service.js";
+import { authorizationOf, type Caller, caller, ensureVisitorSecret } from "./sign-in.js";
 import { loadConfig, rulesOf } from "./types.js";
 
 /** A click whose date was out by more is sent again. */
