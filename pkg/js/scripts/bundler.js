@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { build, transform } from "esbuild";
 
 /** Makes a style sheet a module whose default export is its minified text. @type {import("esbuild").Plugin} */
-const styleAsText = {
+export const styleAsText = {
   name: "style-as-text",
   setup(bundler) {
     bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {

@@ -6,4 +6,6 @@ for (const name of await readdir("dist/element")) {
   if (name.endsWith(".js")) await rm(`dist/element/${name}`);
 }
 await writeFile("dist/element/index.js", await bundle("src/element/index.ts"));
+// The stack serves the picker.
+await rm("dist/picker", { recursive: true });
 await copyFile("../../LICENSE", "LICENSE");

@@ -1,6 +1,8 @@
 // The button follows its type.
+import type { KeyInput } from "puppeteer-core";
 import { expect } from "vitest";
-import { test, testWith } from "./support/fixtures.js";
+import { testWithRow as test, testWith } from "./support/fixtures.js";
+import { cut, WRITES } from "./support/network.js";
 import { buttonFor } from "./support/site.js";
 import { becomes } from "./support/tab.js";
 
@@ -35,7 +37,7 @@ test("up and down move a score", async ({ site, stack }) => {
 
 test("a bookmark has no count", async ({ site }) => {
   const tab = await site.visit(buttonFor("B", "bookmark"));
-  await becomes(() => tab.page.evaluate(() => part("button").ariaLabel), "Bookmark");
+  await becomes(() => tab.page.evaluate(() => part("button")?.ariaLabel), "Bookmark");
   await tab.click();
   await tab.shows({ pressed: ["Bookmark"], waiting: false, count: "" });
   await tab.page.reload();
@@ -43,19 +45,42 @@ test("a bookmark has no count", async ({ site }) => {
 });
 
 testWith({ flags: ["--reactions", "like,love,constructor"] })("the menu works by keyboard", async ({ site, stack }) => {
-  const tab = await site.visit(buttonFor("X"));
+  const tab = await site.visit(`${buttonFor("X")}<input id="next">`);
   await tab.shows({ count: "0" });
-  const press = async (...keys: ("Tab" | "Enter" | "Escape")[]): Promise<void> => {
+  const press = async (...keys: KeyInput[]): Promise<void> => {
     for (const key of keys) await tab.page.keyboard.press(key);
   };
   const menu = () =>
     tab.page.evaluate(() => [part("reactions").checkVisibility(), button().shadowRoot?.activeElement?.ariaLabel]);
-  await becomes(() => tab.page.evaluate(() => part("more").hidden), false);
-  await press("Tab", "Tab", "Enter", "Tab");
-  expect(await menu()).toEqual([true, "Like"]);
+  const open = (): Promise<void> => press("Enter").then(() => becomes(menu, [true, "Like"]));
+  await press("Tab", "Tab");
+  await open();
+  for (const [key, focused] of [
+    ["ArrowRight", "love"],
+    ["ArrowDown", "constructor"],
+    ["ArrowRight", "Like"],
+    ["ArrowLeft", "constructor"],
+    ["ArrowUp", "love"],
+  ] as const) {
+    await press(key);
+    expect(await menu(), key).toEqual([true, focused]);
+  }
   await press("Escape");
   expect(await menu()).toEqual([false, "More reactions"]);
-  await press("Enter", "Tab", "Tab", "Tab", "Enter");
+
+  await open();
+  await press("Tab");
+  expect(await tab.page.evaluate(() => [part("reactions").checkVisibility(), document.activeElement?.id])).toEqual([
+    false,
+    "next",
+  ]);
+
+  await tab.page.evaluate(() => {
+    document.dir = "rtl";
+    part("more").focus();
+  });
+  await open();
+  await press("ArrowLeft", "ArrowLeft", "Enter");
   await tab.shows({ waiting: false, pressed: ["constructor 1"] });
   expect(await menu()).toEqual([false, "constructor 1"]);
   expect(await stack.held("ada", "X")).toEqual(["constructor"]);
@@ -69,3 +94,53 @@ test("counts are short, in the reader's locale", async ({ site, stack }) => {
   await tab.shows({ count: "1,2\u00a0Mio." });
   expect(await tab.page.evaluate(() => part("button").ariaLabel)).toBe("Like 1.234.567");
 });
+
+test("there is no control until the type is known", async ({ site, stack, network }) => {
+  for (const reaction of ["🎉", "👀"]) await stack.backend.as("ada").like({ type: "message", item: "M" }, { reaction });
+  const mend = network.inject(/^GET \/v1\/config/, cut);
+  const tab = await site.visit(
+    `<like-button type="message" item="M"><span>2 reactions</span></like-button>${buttonFor("Q", "answer")}`,
+  );
+  await tab.shows({ liked: true });
+  const controls = (n: number): Promise<number> =>
+    tab.page.evaluate(
+      (n) => [...(button(n).shadowRoot?.querySelectorAll("button") ?? [])].filter((node) => node.checkVisibility()).length,
+      n,
+    );
+  const showsText = (): Promise<unknown> => tab.page.evaluate(() => button().firstElementChild?.checkVisibility());
+  expect([await controls(0), await controls(1), await showsText()]).toEqual([0, 0, true]);
+  await tab.page.click("like-button");
+
+  mend();
+  await tab.shows({ pressed: ["🎉 1", "👀 1"] });
+  expect([await controls(0), await controls(1), await showsText()]).toEqual([4, 2, false]);
+  expect(network.seen(WRITES)).toEqual([]);
+});
+
+test("a tap shows the reactions that others have added since the page was read", async ({ site, stack }) => {
+  const tab = await site.visit(buttonFor("M", "message"), { user: "bo" });
+  await tab.shows({ count: "0 0 0 0" });
+  for (const reaction of ["👍", "👀"]) await stack.backend.as("ada").like({ type: "message", item: "M" }, { reaction });
+  await tab.click("👍");
+  await tab.shows({ count: "2 0 0 1", waiting: false });
+});
+
+testWith({ types: { clip: { reactions: { "👍": 1, "👎": -1 } } } })("a vote by emoji shows those emoji", async ({ site }) => {
+  const tab = await site.visit(buttonFor("X", "clip"));
+  await tab.click("down");
+  await tab.shows({ count: "-1", pressed: ["👎"], waiting: false });
+  expect(await tab.page.evaluate(() => [part("up").textContent, part("down").textContent])).toEqual(["👍", "👎"]);
+});
+
+for (const type of ["message", "answer", "article"]) {
+  test(`a reaction that the ${type} no longer offers can be taken off`, async ({ site, stack }) => {
+    await stack.backend.admin.import([{ type, item: "X", user: "ada", reaction: "🦖", retired: true }]);
+    await becomes(() => stack.held("ada", "X", type), ["🦖"]);
+    const tab = await site.visit(buttonFor("X", type));
+    await tab.shows({ pressed: ["🦖 1"] });
+    await tab.click("🦖");
+    await tab.shows({ pressed: [], waiting: false });
+    expect(await stack.held("ada", "X", type)).toEqual([]);
+    expect(await tab.page.evaluate(() => part("🦖"))).toBeNull();
+  });
+}

@@ -1,7 +1,7 @@
 // The button can be seen and reached on any page.
 import { expect } from "vitest";
 import { violationsOf } from "./support/accessibility.js";
-import { test } from "./support/fixtures.js";
+import { testWithRow as test } from "./support/fixtures.js";
 import { gatewayError, WRITES } from "./support/network.js";
 import { buttonFor } from "./support/site.js";
 import { becomes, type Tab } from "./support/tab.js";
@@ -34,8 +34,11 @@ const coloursOf = (tab: Tab, name: string): Promise<[string, string]> =>
 for (const [color, background] of [
   ["#222", "#f4f4f4"],
   ["#ddd", "#222"],
+  ["#767676", "#fff"],
+  ["#777", "#000"],
+  ["#999", "#000"],
 ]) {
-  test(`every kind is accessible, with 4.5:1 of contrast, on ${background}`, async ({ site, stack, network }) => {
+  test(`every kind is accessible, with 4.5:1 of contrast, in ${color} on ${background}`, async ({ site, stack, network }) => {
     for (const type of ["article", "message", "answer", "bookmark"]) await stack.backend.as("ada").like({ type, item: "A" });
     const kinds = ["message", "answer", "bookmark"].map((type) => `<p>${buttonFor("A", type)}</p>`).join("");
     const tab = await site.visit(
@@ -113,4 +116,104 @@ test("a page's own style reaches the parts", async ({ site }) => {
     [],
   );
   expect((await coloursOf(tab, "button"))[0]).toBe("rgb(1, 2, 3)");
+});
+
+test("on a page whose own grey is too pale, the button's colour still has 4.5:1", async ({ site }) => {
+  const tab = await site.visit(`<style>body { color: #999; background: #fff }</style>${ARTICLE}`);
+  await tab.click();
+  await tab.shows({ liked: true });
+  expect(await contrast(tab, (await coloursOf(tab, "button"))[0], "#fff")).toBeGreaterThanOrEqual(4.5);
+});
+
+for (const [type, name] of [
+  ["answer", "up"],
+  ["bookmark", "button"],
+]) {
+  test(`with an emoji for its icon, the ${type} has a ring when it is on`, async ({ site }) => {
+    const tab = await site.visit(buttonFor("X", type));
+    await tab.page.evaluate(() => configure({ icons: { up: "🔥", bookmark: "⭐" } }));
+    const ring = (): Promise<string> => tab.page.evaluate((name) => part(name) && getComputedStyle(part(name)).borderColor, name);
+    await becomes(ring, "rgba(0, 0, 0, 0)");
+    await tab.click(name);
+    await tab.shows({ liked: true, waiting: false });
+    await becomes(ring, (await coloursOf(tab, name))[0]);
+  });
+}
+
+/** Whether a button's message can be read, and touches the control with this name. */
+const isBeside = (tab: Tab, name: string, n = 0): Promise<boolean> =>
+  tab.page.evaluate(
+    (name, n) => {
+      const [message, control] = [part("message", n), part(name, n)].map((node) => node.getBoundingClientRect());
+      const gap = Math.max(
+        message.top - control.bottom,
+        control.top - message.bottom,
+        message.left - control.right,
+        control.left - message.right,
+      );
+      return (
+        gap < 16 &&
+        message.top >= 0 &&
+        message.bottom <= innerHeight &&
+        part("message", n).checkVisibility({ opacityProperty: true })
+      );
+    },
+    name,
+    n,
+  );
+
+test("the message is beside the chip that was tapped, when the first has scrolled away", async ({ site, network }) => {
+  const style = "like-button { width: 4em; row-gap: 4em; margin-bottom: 200vh }";
+  const tab = await site.visit(`<style>${style}</style>${buttonFor("M", "message")}`);
+  await tab.shows({ count: "0 0 0 0" });
+  network.inject(WRITES, gatewayError(409));
+  await tab.page.evaluate(() => scrollTo(0, 120));
+  await tab.click("❤️");
+  await tab.shows({ message: "Not saved. Try again." });
+  expect(await tab.page.evaluate(() => part("👍").getBoundingClientRect().bottom)).toBeLessThan(0);
+  await becomes(() => isBeside(tab, "❤️"), true);
+});
+
+test("a refusal follows its item to another button, when a list reuses them", async ({ site, network }) => {
+  const tab = await site.visit(`<p>${buttonFor("X")}</p><p>${buttonFor("Y")}</p>`, { frozen: true });
+  await tab.shows({ count: "0" });
+  network.inject(WRITES, gatewayError(409));
+  await tab.click();
+  await tab.page.evaluate(() => {
+    button(1).setAttribute("item", "X");
+    button(0).setAttribute("item", "W");
+  });
+  await tab.page.hover("[item=X]");
+  await tab.comesToShow({ message: "Not saved. Try again." }, 1);
+  expect([(await tab.look()).message, await isBeside(tab, "button", 1)]).toEqual(["", true]);
+});
+
+test("a refusal is cleared as it fades, and the next is seen again", async ({ site }) => {
+  const tab = await site.visit(buttonFor("X"), { user: "" });
+  await tab.shows({ count: "0" });
+  for (let round = 0; round < 2; round++) {
+    const opacity = await tab.page.evaluate(async () => {
+      const refused = new Promise((heard) => addEventListener("like-error", heard));
+      part("button").click();
+      await refused;
+      const { opacity } = getComputedStyle(part("message"));
+      for (const fade of part("message").getAnimations()) fade.finish();
+      return opacity;
+    });
+    expect(opacity).toBe("1");
+    await tab.shows({ message: "" });
+  }
+});
+
+test("on a right-to-left page, a message and a score keep their own direction", async ({ site, stack }) => {
+  await stack.backend.as("grace").like({ type: "answer", item: "Q" }, { reaction: "down" });
+  const tab = await site.visit(`<p dir="rtl">${buttonFor("Q", "answer")}</p>`, { user: "" });
+  await tab.shows({ count: "-1" });
+  await tab.click("up");
+  await tab.shows({ message: "Sign in first." });
+  const directions = (): Promise<string[]> =>
+    tab.page.evaluate(() => ["message", "score"].map((name) => getComputedStyle(part(name)).direction));
+  expect(await directions()).toEqual(["ltr", "ltr"]);
+  await tab.page.evaluate(() => configure({ text: { signIn: "יש להתחבר." } }));
+  expect(await directions()).toEqual(["rtl", "ltr"]);
 });

@@ -4,11 +4,13 @@ import { copyFile, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { build } from "esbuild";
+import { build, type Platform } from "esbuild";
 import { afterAll, beforeAll, expect } from "vitest";
 import manifest from "../package.json" with { type: "json" };
 import { test } from "./support/fixtures.js";
-import { becomes } from "./support/tab.js";
+import { cut } from "./support/network.js";
+import type { Site } from "./support/site.js";
+import { becomes, eventually } from "./support/tab.js";
 
 let project: string;
 
@@ -64,21 +66,46 @@ test("its types take the example, and refuse a mistake", async () => {
   expect(report.match(/^.*error TS.*$/gm)).toEqual([expect.stringMatching(/^typed.ts\(6,.*"year"/)]);
 });
 
+/** Serves a page on which a server has rendered the example, and React then takes it over. */
+async function renderExample(site: Site, props: object): Promise<string> {
+  const compile = async (imports: string, call: string, platform: Platform): Promise<string> => {
+    const contents = `${imports}; import { Post } from "./post.tsx"; const post = <Post {...${JSON.stringify(props)}} />; ${call}`;
+    const stdin = { contents, resolveDir: project, loader: "tsx" } as const;
+    return (await build({ stdin, platform, bundle: true, minify: true, jsx: "automatic", write: false })).outputFiles[0].text;
+  };
+  await write(
+    "render.cjs",
+    await compile('import { renderToString } from "react-dom/server"', "console.log(renderToString(post))", "node"),
+  );
+  const app = await compile(
+    'import { hydrateRoot } from "react-dom/client"',
+    'hydrateRoot(document.querySelector("main"), post)',
+    "browser",
+  );
+  return site.serve(
+    "/react",
+    `<main>${await run(process.execPath, ["render.cjs"])}</main><script src="${site.serve("/app.js", app)}"></script>`,
+  );
+}
+
 test("the React example builds, and likes", async ({ site, stack }) => {
-  const props = JSON.stringify({ api: stack.url, token: await stack.token("ada"), id: "X" });
-  const contents = `import { createRoot } from "react-dom/client";
-    import { Post } from "./post.tsx";
-    createRoot(document.querySelector("main")).render(<Post {...${props}} />);`;
-  const { outputFiles } = await build({
-    stdin: { contents, resolveDir: project, loader: "tsx" },
-    bundle: true,
-    minify: true,
-    jsx: "automatic",
-    write: false,
-  });
   const page = await site.newPage();
-  await page.goto(site.serve("/react", `<main></main><script src="${site.serve("/app.js", outputFiles[0].text)}"></script>`));
-  await page.locator("like-button[live] >>> button").click();
+  await page.goto(await renderExample(site, { api: stack.url, token: await stack.token("ada"), id: "X" }));
+  await eventually(() => page.click("like-button[live] >>> [part=button]"));
   await becomes(() => page.$eval("main", (main) => main.textContent.trim()), "Thank you!");
   expect(await stack.held("ada", "X")).toEqual(["like"]);
+});
+
+test("the React example shows what its server read, without the stack", async ({ site, stack, network }) => {
+  const ada = stack.backend.as("ada");
+  await ada.like({ type: "post", item: "X" });
+  const read = { likes: await ada.count({ type: "post", item: "X" }), config: await ada.config() };
+  network.inject(/./, cut);
+  const page = await site.newPage();
+  await page.goto(await renderExample(site, { api: network.url, token: await stack.token("ada"), id: "X", ...read }));
+  await becomes(() => network.seen(/counts/).length > 0, true);
+  expect(await page.$eval("like-button >>> [part=button]", (node) => [node.ariaLabel, node.ariaPressed])).toEqual([
+    "Like 1",
+    "true",
+  ]);
 });

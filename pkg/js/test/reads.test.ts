@@ -2,7 +2,7 @@
 import { expect } from "vitest";
 import { test } from "./support/fixtures.js";
 import { cut, gate, gatewayError, READS, WRITES } from "./support/network.js";
-import { buttonFor } from "./support/site.js";
+import { buttonFor, buttonsFor } from "./support/site.js";
 import { becomes, type Tab } from "./support/tab.js";
 
 const X = buttonFor("X");
@@ -38,7 +38,7 @@ test("counts fill in when the service is back, and a click meanwhile keeps the s
   network,
 }) => {
   await stack.backend.as("ada").like({ type: "article", item: "A" }, { reaction: "love" });
-  const mend = network.inject(/^(POST|GET) \/v1\/(counts|config)/, cut);
+  const mend = network.inject(READS, cut);
   const tab = await site.visit(buttonFor("A", "article") + buttonFor("B", "article") + X);
   await tab.click("button", 1);
   await tab.click();
@@ -113,5 +113,55 @@ test("a refused token, an unknown type and bad ids leave the other counts", asyn
 test("250 buttons share three reads", async ({ site, network }) => {
   const tab = await site.visit(Array.from({ length: 250 }, (_, i) => buttonFor(`P${i}`)).join(""));
   await tab.shows({ count: "0" }, 249);
+  await tab.shows({ count: "0" }, 99);
   expect(network.seen(READS).map(({ body }) => JSON.parse(body).items.length)).toEqual([100, 100, 50]);
+});
+
+test("without a token, the same items are read at the same address, which may be cached", async ({ site, network }) => {
+  const buttons = [buttonFor("b c"), buttonFor("Q", "answer"), buttonFor("a&b")];
+  const tab = await site.visit(buttons.join(""), { user: "" });
+  await tab.shows({ count: "0" });
+  const addresses = [`${network.url}/v1/counts/answer?item=Q`, `${network.url}/v1/counts/post?item=a%26b&item=b+c`];
+  expect(await tab.page.evaluate(() => reads)).toEqual(addresses);
+  await site.follow(tab, buttons.toReversed().join(""), { user: "" });
+  await tab.shows({ count: "0" });
+  expect(await tab.page.evaluate(() => reads)).toEqual(addresses);
+  expect((await fetch(addresses[1])).headers.get("cache-control")).toContain("public");
+  expect(network.seen(/^OPTIONS/)).toEqual([]);
+});
+
+test("long ids and many are read in requests that the gateway takes", async ({ site, network }) => {
+  const long = Array.from({ length: 30 }, (_, i) => buttonFor(`${"é".repeat(126)}${i}`, "article"));
+  const tab = await site.visit(long.join("") + buttonsFor(150), { user: "" });
+  await becomes(
+    () => tab.page.$$eval("like-button", (all) => all.filter((_, n) => part("count", n)?.textContent === "0").length),
+    180,
+  );
+  for (const { line } of network.seen(READS)) expect(line.length).toBeLessThan(4200);
+  expect(new Set(network.statuses(READS))).toEqual(new Set([200]));
+});
+
+test("a cached answer does not undo the user's own like", async ({ site, stack, network }) => {
+  const cached = await (await fetch(`${stack.url}/v1/counts/post?item=X`)).text();
+  network.inject(/^GET \/v1\/counts/, async () => ({
+    status: 200,
+    headers: { "access-control-allow-origin": "*" },
+    body: cached,
+  }));
+  const tab = await site.visit(X);
+  await tab.shows({ count: "0" });
+  await tab.click();
+  await tab.shows({ count: "1", waiting: false });
+  await stack.backend.as("grace").like(x);
+  await tab.page.evaluate(() => configure({ token: "" }));
+  await tab.shows({ liked: false, count: "2" });
+});
+
+test("a refused click has its item read again", async ({ site, stack, network }) => {
+  const tab = await site.visit(X);
+  await tab.shows({ count: "0" });
+  await stack.backend.as("grace").like(x);
+  network.inject(WRITES, gatewayError(409));
+  await tab.click();
+  await tab.shows({ liked: false, count: "1", message: "Not saved. Try again." });
 });

@@ -1,7 +1,7 @@
 // Several tabs, hidden tabs, the back/forward cache and live counts.
 import { expect } from "vitest";
 import { test } from "./support/fixtures.js";
-import { cut, WRITES } from "./support/network.js";
+import { cut, gatewayError, READS, WRITES } from "./support/network.js";
 import { buttonFor } from "./support/site.js";
 import { becomes, eventually, type Tab } from "./support/tab.js";
 
@@ -96,6 +96,40 @@ test("live counts on screen share a read, which backs off", async ({ site, stack
 
   await stack.backend.as("grace").like({ type: "post", item: "far" });
   await becomes(() => tab.tick(1000).then(async () => (await tab.look(3)).count), "1");
+});
+
+/** Moves frozen timers a second at a time, letting each read finish, until the count is this. Returns the seconds. */
+async function secondsUntil(tab: Tab, count: string): Promise<number> {
+  let seconds = 0;
+  for (; seconds < 100 && (await tab.look()).count !== count; seconds++) {
+    await tab.tick(1000);
+    await tab.page.evaluate(() => answered);
+  }
+  return seconds;
+}
+
+test("after a quiet while, a live button that finds one like soon finds the next", async ({ site, stack }) => {
+  const tab = await site.visit(live("X"), { frozen: true });
+  await tab.shows({ count: "0" });
+  expect(await secondsUntil(tab, "never")).toBe(100);
+  await stack.backend.as("grace").like(x);
+  await secondsUntil(tab, "1");
+  await stack.backend.as("linus").like(x);
+  expect(await secondsUntil(tab, "2")).toBeLessThanOrEqual(6);
+});
+
+test("a live button obeys Retry-After", async ({ site, stack, network }) => {
+  const tab = await site.visit(live("X"), { frozen: true });
+  await tab.shows({ count: "0" });
+  network.inject(READS, gatewayError(429, { "retry-after": "3600" }), 1);
+  await stack.backend.as("grace").like(x);
+  await becomes(() => tab.tick(1000).then(async () => (await readsOf(tab)).length), 2);
+  await tab.page.evaluate(() => answered);
+  expect(await secondsUntil(tab, "1")).toBe(100);
+  expect(await readsOf(tab)).toHaveLength(2);
+  await tab.page.evaluate(() => button().removeAttribute("live"));
+  await tab.tick(3600_000);
+  await tab.shows({ count: "1" });
 });
 
 test("a hidden tab reads nothing, and catches up when it is shown", async ({ site, stack }) => {

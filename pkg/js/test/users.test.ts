@@ -1,12 +1,14 @@
 // A click belongs to whoever made it.
 import { expect } from "vitest";
 import { test } from "./support/fixtures.js";
-import { cut, WRITES } from "./support/network.js";
+import { cut, type Network, WRITES } from "./support/network.js";
 import { buttonFor } from "./support/site.js";
+import type { Stack } from "./support/stack.js";
 import { becomes } from "./support/tab.js";
 
 const X = buttonFor("X");
 const ARTICLE = buttonFor("A", "article");
+const CLAIMS = /^POST \/v1\/claims/;
 
 test("a click is stored if the page is left before its token has come", async ({ site, stack }) => {
   const tab = await site.visit(X, { user: "", frozen: true });
@@ -36,14 +38,15 @@ test("of two clicks around the page's first token, the later stands", async ({ s
   await becomes(() => tab.tick(100).then(() => tab.heard()), [expect.objectContaining({ name: "like-change", reaction: null })]);
 });
 
-test("a token that never comes is a failure, and counts still show", async ({ site }) => {
+test("a token that never comes leaves its click waiting, and counts still show", async ({ site }) => {
   const tab = await site.visit(X, { user: "", frozen: true });
   await tab.page.evaluate(() => configure({ token: () => new Promise(() => {}) }));
   await tab.click();
   await tab.shows({ liked: true, waiting: true });
-  await tab.tick(5000);
-  await tab.shows({ liked: false, count: "0", message: "Not saved. Try again." });
-  expect(await tab.heard()).toMatchObject([{ name: "like-error", item: "X", status: 0, waiting: false }]);
+  await tab.comesToShow({ count: "1" });
+  await tab.tick(15_000);
+  await tab.shows({ liked: true, waiting: true, message: "Still saving…" });
+  expect(await tab.heard()).toMatchObject([{ name: "like-error", item: "X", status: 0, waiting: true }]);
 });
 
 test("a new token in the meta is a new user", async ({ site, stack }) => {
@@ -154,7 +157,58 @@ test("a visitor leaves nothing before a click, and their likes are claimed at si
   await site.follow(tab, ARTICLE);
   await becomes(() => stack.held("ada", "A", "article"), ["like"]);
   await tab.shows({ liked: true, count: "1" });
+  await becomes(async () => /claim .* \d{13}$/.test((await tab.stored()).join()), true);
+  await site.follow(tab, ARTICLE, { clockErrorMs: 3 * 60_000 });
+  await tab.shows({ liked: true, count: "1" });
   expect(await tab.stored()).toEqual([]);
+});
+
+/** The service takes a claim, and carries it out when the returned function is called. */
+function delayClaims(network: Network, stack: Stack): () => Promise<void> {
+  network.inject(CLAIMS, async () => ({ status: 202, headers: { "access-control-allow-origin": "*" }, body: '{"job":"1"}' }));
+  return async () => {
+    const { visitor } = JSON.parse(network.seen(CLAIMS)[0].body);
+    await stack.backend.admin.wait(await stack.backend.as("ada").claim(visitor));
+  };
+}
+
+test("a visitor's like stays on show while its claim is under way, on the next page too", async ({ site, stack, network }) => {
+  const finishClaim = delayClaims(network, stack);
+  const tab = await site.visit(ARTICLE, { user: "" });
+  await tab.click();
+  await tab.shows({ liked: true, waiting: false });
+  await stack.backend.as("grace").like({ type: "article", item: "A" });
+  await tab.page.evaluate(
+    (token) => {
+      new MutationObserver(() => document.body.append("It changed.")).observe(button(), { attributeFilter: ["liked"] });
+      configure({ token });
+    },
+    await stack.token("ada"),
+  );
+  await tab.shows({ liked: true, count: "2" });
+  await becomes(() => network.seen(CLAIMS).length, 1);
+  expect(await tab.page.evaluate(() => document.body.textContent)).not.toContain("It changed.");
+
+  await site.follow(tab, ARTICLE);
+  await tab.shows({ liked: true, count: "2" });
+  await tab.click();
+  await tab.shows({ liked: false, waiting: false });
+  await finishClaim();
+  await tab.shows({ liked: false, count: "1" });
+  expect(await stack.held("ada", "A", "article")).toEqual([]);
+});
+
+test("a tab from before the sign-in does not say that the claimed like is gone", async ({ site, stack }) => {
+  const before = await site.visit(ARTICLE, { user: "" });
+  await before.click();
+  await before.shows({ liked: true, waiting: false });
+  await site.visit(ARTICLE);
+  await becomes(() => stack.held("ada", "A", "article"), ["like"]);
+
+  await before.page.bringToFront();
+  await before.shows({ liked: false, count: "1" });
+  await before.click();
+  await becomes(async () => (await before.heard()).map(({ reaction }) => reaction), ["like", "like"]);
 });
 
 test("a visitor's click that still waits at sign-in is claimed too", async ({ site, stack, network }) => {
@@ -181,6 +235,23 @@ test("a user's unlike does not go out as a visitor's when the token function fai
     document.title = "failing";
     part("button").click();
   });
-  await becomes(() => tab.heard(), [expect.objectContaining({ name: "like-error", status: 401 })]);
+  await becomes(() => tab.heard(), [expect.objectContaining({ name: "like-error", status: 0, waiting: true })]);
   expect(network.seen(WRITES)).toEqual([]);
+  await tab.page.evaluate(() => {
+    document.title = "";
+  });
+  await becomes(() => stack.held("ada", "A", "article"), []);
+});
+
+test("a hidden tab of a user who has signed out does not claim the next visitor's like", async ({ site, network }) => {
+  const left = await site.visit(ARTICLE, { frozen: true });
+  await left.shows({ count: "0" });
+  const tab = await site.visit(ARTICLE, { user: "" });
+  await tab.click();
+  await tab.shows({ liked: true, waiting: false });
+  await left.comesToShow({ count: "1" });
+  await left.tick(10_000);
+  await tab.page.reload();
+  await tab.shows({ liked: true });
+  expect(network.seen(CLAIMS)).toEqual([]);
 });

@@ -1,6 +1,6 @@
 // Each cause has words that fit it.
 import { expect } from "vitest";
-import { test, testWith } from "./support/fixtures.js";
+import { test, testWith, testWithRow } from "./support/fixtures.js";
 import { buttonFor, buttonsFor } from "./support/site.js";
 import { becomes } from "./support/tab.js";
 
@@ -24,7 +24,7 @@ testWith({ flags: [], variables: { LIKES_USER_WRITES_PER_MINUTE: "1", LIKES_USER
   await tab.shows({ liked: true, waiting: true, message: "Too fast. Saving soon." }, 1);
 });
 
-test("too many visitors from one address", async ({ site, stack }) => {
+testWithRow("too many visitors from one address", async ({ site, stack }) => {
   for (const letter of "abcde") await stack.backend.asVisitor(letter.repeat(22)).like({ type: "article", item: "A" });
   const tab = await site.visit(buttonFor("A", "article"), { user: "" });
   await tab.shows({ count: "5" });

@@ -8,7 +8,7 @@ const MAX_AGE_MS = 7 * 24 * 3600_000;
 const PREFIX = "click ";
 
 export interface Click extends Ref {
-  /** The Caller's. Absent until the page's first token has come. */
+  /** The Caller's. Absent while it is not known who is signed in. */
   who?: string;
   /** By the browser's clock. */
   time: number;

@@ -1,6 +1,7 @@
-// The controls of each kind of like.
+// How each control looks, and what it is called.
+import { isVote, type Place } from "./layout.js";
 import { settings } from "./settings.js";
-import { peopleWith, type State } from "./state.js";
+import { numberAt, type State } from "./state.js";
 import type { Rules } from "./types.js";
 
 const SHAPES = {
@@ -10,11 +11,13 @@ const SHAPES = {
   down: "m12 20 8-9h-5V4H9v7H4z",
 };
 
+const EMOJI = /\p{ExtPict}|\p{EPres}|\u20e3/u;
+
 type Shape = keyof typeof SHAPES;
 
 export interface Shown extends State {
   /** Reactions whose clicks are not saved yet. */
-  waiting: string[];
+  unsaved: string[];
   locked?: boolean;
 }
 
@@ -23,8 +26,6 @@ export interface Control {
   node: HTMLElement;
   update(shown: Shown): void;
 }
-
-type Press = (reaction?: string) => void;
 
 export function element(tag: string, attributes: Record<string, string>, ...children: (Node | string)[]): HTMLElement {
   const made = document.createElement(tag);
@@ -39,66 +40,49 @@ const maskOf = (shape: Shape, filled: boolean): string =>
   `url("data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 24 24'><path d='${SHAPES[shape]}' fill='${filled ? "red" : "none"}' stroke='red' stroke-width='2' stroke-linejoin='round'/></svg>")`;
 
 function shapeOf(reaction: string, rules: Rules): Shape | undefined {
-  if (isVote(rules)) return rules.weights[reaction] > 0 ? "up" : "down";
+  const weight = numberAt(rules.weights, reaction);
+  if (isVote(rules) && weight && !EMOJI.test(reaction)) return weight > 0 ? "up" : "down";
   if (reaction === "like" || reaction === "bookmark") return rules.private || reaction === "bookmark" ? "bookmark" : "heart";
 }
 
-const isVote = ({ reactions, weights, several }: Rules): boolean =>
-  !several && reactions.length === 2 && weights[reactions[0]] * weights[reactions[1]] < 0;
+function countFor([part, reaction = ""]: Place, { count, reactions }: State): number | undefined {
+  if (part === "button") return count;
+  if (part === "button chip" && count !== undefined) return numberAt(reactions, reaction);
+}
 
 /** Stands for one reaction or, given none, for whichever the user holds. */
-function toggle(
-  part: string,
-  rules: Rules,
-  press: Press,
-  reaction?: string,
-  countOf?: (shown: Shown) => number | undefined,
-): Control {
+function toggle(place: Place, rules: Rules): Control {
+  const [part, reaction] = place;
   const icon = element("span", { part: "icon" });
   const count = element("span", { part: "count" });
   const node = element("button", { part }, icon, count);
-  count.hidden = !countOf || !!rules.private;
-  node.onclick = () => press(reaction);
+  count.hidden = !!rules.private || countFor(place, { count: 0 }) === undefined;
   const update = (shown: Shown): void => {
-    const { held = [], waiting } = shown;
+    const { held = [], unsaved } = shown;
     const name = reaction ?? held[0] ?? rules.reactions[0];
     const pressed = held.includes(name);
     const shape = shapeOf(name, rules);
     const words = settings.text[shape === "bookmark" ? shape : name] ?? name;
-    icon.textContent = settings.icons[name] ?? (shape ? "" : name);
+    const src = settings.images[name];
+    icon.replaceChildren(src ? element("img", { src, alt: "" }) : (settings.icons[name] ?? (shape ? "" : name)));
     if (shape) icon.style.setProperty("--shape", maskOf(shape, pressed));
-    count.textContent = format(countOf?.(shown), "compact");
+    count.textContent = format(countFor(place, shown), "compact");
     node.ariaPressed = `${pressed}`;
     // It is not disabled outright, so that it keeps the focus and a press can say why nothing happens.
     node.ariaDisabled = shown.locked ? "true" : null;
     node.title = shown.locked ? settings.text.locked : "";
-    node.ariaLabel = `${words} ${format(countOf?.(shown))}`.trim();
-    node.classList.toggle("waiting", reaction ? waiting.includes(reaction) : !!waiting.length);
+    node.ariaLabel = `${words} ${format(countFor(place, shown))}`.trim();
+    node.classList.toggle("waiting", reaction ? unsaved.includes(reaction) : !!unsaved.length);
   };
   return { node, update };
 }
 
-function score(): Control {
-  const node = element("span", { part: "count score" });
-  return { node, update: (shown) => node.replaceChildren(format(shown.score, "compact")) };
-}
-
-/** The controls that are always on show. */
-export function controlsFor(rules: Rules, press: Press): Control[] {
-  if (rules.several) {
-    return rules.reactions.map((name) =>
-      toggle("button chip", rules, press, name, (shown) => shown.reactions && peopleWith(shown, name)),
-    );
+export function controlFor(place: Place, rules: Rules, press: () => void): Control {
+  if (place[0] === "count score") {
+    const node = element("span", { part: place[0], dir: "auto" });
+    return { node, update: (shown) => node.replaceChildren(format(shown.score, "compact")) };
   }
-  if (isVote(rules)) {
-    const [up, down] = [...rules.reactions].sort((a, b) => rules.weights[b] - rules.weights[a]);
-    return [toggle("button up", rules, press, up), score(), toggle("button down", rules, press, down)];
-  }
-  return [toggle("button", rules, press, undefined, (shown) => shown.count)];
+  const control = toggle(place, rules);
+  control.node.onclick = press;
+  return control;
 }
-
-/** The reactions that only the menu offers. */
-export const choicesFor = (rules: Rules, press: Press): Control[] =>
-  rules.several || isVote(rules) || rules.reactions.length < 2
-    ? []
-    : rules.reactions.map((name) => toggle("reaction", rules, press, name));

@@ -15,12 +15,18 @@ export interface Item extends Ref {
   state: State;
   /** The service refuses its likes and unlikes. */
   locked?: boolean;
-  /** The time of the newest click that the service has taken. */
+  /** It is to be read. */
+  stale: boolean;
+  /** Its last read lacked the user's token or a claim's outcome, so it is to be read once there is a token. */
+  partial?: boolean;
+  /** The time of the newest click of the user on show that the service has taken. */
   savedClickTime: number;
-  /** Until then reads may lack a click that was queued but not shown. */
-  queuedUntil: number;
-  /** Why the last click is not saved, and the button that says so. */
-  notice?: { word: Word; button?: EventTarget };
+  /** When the service last took a click, of any user in this browser. */
+  savedAt?: number;
+  /** The service only queued the user's newest click, so reads may lack it for a while. */
+  queued?: boolean;
+  /** Why the last click is not saved, and the button that was clicked, if it is on this page. */
+  notice?: { word: Word; button?: Node };
 }
 
 export const items = new Map<string, Item>();
@@ -30,7 +36,7 @@ const keyOf = ({ type, item }: Ref): string => JSON.stringify([type, item]);
 export const find = (ref: Ref): Item | undefined => items.get(keyOf(ref));
 
 export function attach(button: Button, ref: Ref): Item {
-  const item = find(ref) ?? { ...ref, buttons: new Set(), state: {}, savedClickTime: 0, queuedUntil: 0 };
+  const item = find(ref) ?? { ...ref, buttons: new Set(), state: {}, stale: true, savedClickTime: 0 };
   items.set(keyOf(ref), item);
   item.buttons.add(button);
   return item;
@@ -43,6 +49,10 @@ export function detach(button: Button, item: Item): void {
     if (!item.buttons.size && find(item) === item) items.delete(keyOf(item));
   });
 }
+
+/** The one that was clicked, unless the page has removed it or given it another item. */
+export const buttonFor = (item: Item | undefined, clicked?: Node): Node | undefined =>
+  item?.buttons.has(clicked as Button) ? clicked : [...(item?.buttons ?? [])][0];
 
 export const waitingClicks = (item: Item): Click[] =>
   keptClicks().filter((click) => (click.who ?? shownWho) === shownWho && find(click) === item);

@@ -2,42 +2,40 @@
 import { type Item, items } from "./items.js";
 import { refresh } from "./reads.js";
 
-const SHORTEST_MS = 3000;
-const LONGEST_MS = 60_000;
+const TICK_MS = 3000;
+const LONGEST_PAUSE_TICKS = 20;
 
 const onScreen = new Set<Element>();
 let observer: IntersectionObserver | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
-let pauseMs = 0;
+let quietTicks = 0;
+let nextReadTick = 0;
 let lastSeen = "";
 
 export function setLive(button: Element, live: boolean): void {
   observer ??= new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries) onScreen[isIntersecting ? "add" : "delete"](target);
-    if (pauseMs !== SHORTEST_MS) pollIn(SHORTEST_MS);
+    timer ??= setTimeout(poll, TICK_MS);
   });
   observer.unobserve(button);
   onScreen.delete(button);
   if (live) observer.observe(button);
 }
 
-function pollIn(ms: number): void {
-  clearTimeout(timer);
-  pauseMs = ms;
-  timer = setTimeout(poll, ms);
-}
-
 const isWatched = ({ buttons }: Item): boolean => [...buttons].some((button) => onScreen.has(button));
 
-/** Polling stops when there is nothing to see, until this is called or a live button scrolls in. */
+/** Looks for a change at each tick, so that the read which finds one is soon followed by the next. */
 export function poll(): void {
   const watched = document.hidden ? [] : [...items.values()].filter(isWatched);
-  if (!watched.length) {
-    pauseMs = 0;
-    return;
-  }
   const seen = JSON.stringify(watched.map((item) => item.state));
-  pollIn(seen === lastSeen && pauseMs ? Math.min(2 * pauseMs, LONGEST_MS) : SHORTEST_MS);
+  if (seen !== lastSeen) quietTicks = nextReadTick = 0;
   lastSeen = seen;
+  clearTimeout(timer);
+  timer = undefined;
+  // With nothing to see it stops, until the tab is shown or a live button scrolls in.
+  if (!watched.length) return;
+  timer = setTimeout(poll, TICK_MS);
+  if (quietTicks++ < nextReadTick) return;
+  nextReadTick += Math.min(quietTicks, LONGEST_PAUSE_TICKS);
   refresh(watched);
 }

@@ -1,12 +1,13 @@
 // When kept clicks are sent: one at a time, by one tab, and never before the service allows.
 
-import { claim } from "./claim.js";
-import { type Click, keptClicks, slotOf } from "./clicks.js";
-import { origins, postpone } from "./outcomes.js";
+import { type Click, keptClicks } from "./clicks.js";
+import { originOf, waitingOrigins } from "./origins.js";
+import { postpone } from "./outcomes.js";
 import { MAX_WAIT_MS, send, senderOf } from "./send.js";
-import { backoffMs, type Failure, sleep } from "./service.js";
-import { caller, identify, visitorSecret } from "./sign-in.js";
-import { load, remove, save } from "./storage.js";
+import { backoffMs, type Failure, failure, sleep } from "./service.js";
+import { identify, Status, signIn } from "./sign-in.js";
+import { load, namesFrom, remove, save } from "./storage.js";
+import { claim } from "./visitor.js";
 
 const NOT_BEFORE = "not-before";
 /** The default limit takes this many at once. */
@@ -29,7 +30,7 @@ function waitMs(): number {
   return 0;
 }
 
-const sendable = (): Click[] => keptClicks().filter((click) => senderOf(click) && !origins.get(slotOf(click))?.debouncing);
+const sendable = (): Click[] => keptClicks().filter((click) => senderOf(click) && !originOf(click)?.debouncing);
 
 function drainIn(ms: number): void {
   clearTimeout(timer);
@@ -37,7 +38,7 @@ function drainIn(ms: number): void {
 }
 
 function retryAfter(error: Failure): void {
-  for (const click of sendable()) postpone(click, error);
+  for (const click of keptClicks()) if (!originOf(click)?.debouncing) postpone(click, error);
   if (error.retryAfterMs) save(NOT_BEFORE, `${Date.now() + error.retryAfterMs}`);
   drainIn(error.retryAfterMs || backoffMs(failures++));
 }
@@ -48,13 +49,15 @@ export async function drain(): Promise<void> {
   draining = true;
   while (wanted) {
     wanted = false;
-    if (keptClicks().length || visitorSecret()) await sendAll().catch(retryAfter);
+    // Whatever is stored may need sending: a click, or a visitor's secret.
+    if (namesFrom("").length) await sendAll().catch(retryAfter);
   }
   draining = false;
 }
 
 async function sendAll(): Promise<void> {
   await identify();
+  if (signIn.phase === Status.CouldNotAsk) throw failure("no token yet");
   let turn: Promise<void> | undefined;
   const takeTurn = (): Promise<void> => (turn ??= sendInTurn());
   // Only a secure page with storage has locks. Without them two tabs may both send a click, which changes nothing.
@@ -74,11 +77,13 @@ async function sendInTurn(): Promise<void> {
     // A backlog sent at an even pace would look like a bot's.
     if (++sends % SENDS_PER_PAUSE === 0) await sleep(Math.min(Date.now() - began, 3000));
   }
-  if (caller?.who && !keptClicks().some((click) => click.who === "")) await claim(caller);
+  const { caller } = signIn;
+  // A hidden tab may be that of a user who has signed out since, and someone else may be the visitor.
+  if (caller?.who && !document.hidden && !keptClicks().some((click) => click.who === "")) await claim(caller);
 }
 
 /** The page may be about to end, so its own clicks go out now. Their dates keep them in order. */
 export function flush(): void {
-  const own = waitMs() ? [] : keptClicks().filter((click) => origins.has(slotOf(click)));
-  for (const click of own.slice(0, BURST)) send(click).then(drain, retryAfter);
+  const own = waitMs() ? [] : waitingOrigins();
+  for (const { click } of own.slice(0, BURST)) send(click).then(drain, retryAfter);
 }

@@ -2,16 +2,13 @@
 import type { Ref, Result } from "../schema.js";
 import { attempt } from "./attempt.js";
 import { type Click, forget, isKept, isReplaced, slotOf } from "./clicks.js";
-import { find, render } from "./items.js";
+import { buttonFor, find, type Item, render } from "./items.js";
+import { originOf, origins } from "./origins.js";
 import { refresh } from "./reads.js";
 import { type Failure, failure } from "./service.js";
 import { base, settings, type Word } from "./settings.js";
-import { type Caller, shownWho } from "./sign-in.js";
-import { afterClick, holding } from "./state.js";
-import { rulesOf } from "./types.js";
-
-/** How long the service may take to store what it has queued. */
-const QUEUED_MS = 30_000;
+import { shownWho } from "./sign-in.js";
+import { afterClick } from "./state.js";
 
 export interface LikeChange extends Ref {
   /** Null if the user holds none. */
@@ -29,102 +26,113 @@ export interface LikeError extends Ref {
   waiting: boolean;
 }
 
-/** What only the page of a click knows of it. */
-export interface Origin {
-  button: Node;
-  /** Whoever clicked, as far as is known. */
-  by?: Caller;
-  /** Its token, or a further click, may still come. */
-  debouncing: boolean;
-  /** The page has heard that it waits. */
-  reported?: boolean;
-}
-
-/** By slot. */
-export const origins = new Map<string, Origin>();
-
 export type Answer = Partial<Result>;
 
 type Outcome = { click: Click } & ({ answer: Answer } | { status: number; message: string; code?: Failure["code"] });
 
+/** A tab of an earlier release takes all that names its stack for an outcome, so a try names none. */
+type News = [stack: string, outcome: Outcome] | [stack: null, tried: Click];
+
 let otherTabs: BroadcastChannel | undefined;
+
+const tell = (news: News): void => otherTabs?.postMessage(news);
 
 export function hearOtherTabs(): void {
   otherTabs = attempt(() => new BroadcastChannel("like-button"));
   if (!otherTabs) return;
-  otherTabs.onmessage = ({ data: [stack, outcome] }: MessageEvent<[string, Outcome]>) => {
-    if (stack === base()) apply(outcome, origins.get(slotOf(outcome.click))?.button);
+  otherTabs.onmessage = ({ data: [stack, news] }: MessageEvent<News>) => {
+    if (stack === null) noteTry(news);
+    else if (stack === base()) apply(news, !!originOf(news.click));
   };
 }
 
-/** The one that was clicked, unless the page has replaced it. */
-const buttonOf = (click: Click): Node =>
-  [origins.get(slotOf(click))?.button, ...(find(click)?.buttons ?? [])].find((button) => button?.isConnected) ?? document;
-
-function emit(target: EventTarget | undefined, name: string, { type, item }: Click, detail: object): void {
-  target?.dispatchEvent(new CustomEvent(name, { detail: { type, item, ...detail }, bubbles: true, composed: true }));
+function noteTry(click: Click): void {
+  const origin = originOf(click);
+  if (origin) origin.tries++;
 }
 
-function notify(click: Click, word: Word, button?: EventTarget): void {
+export function countTry(click: Click): void {
+  tell([null, click]);
+  noteTry(click);
+}
+
+const clickedButton = (click: Click): Node | undefined => origins.get(slotOf(click))?.button;
+
+function emit(name: string, click: Click, button: Node | undefined, detail: object): void {
+  const { type, item } = click;
+  const target = buttonFor(find(click), button) ?? (button?.isConnected ? button : document);
+  target.dispatchEvent(new CustomEvent(name, { detail: { type, item, ...detail }, bubbles: true, composed: true }));
+}
+
+function notify(click: Click, word: Word, button?: Node): void {
   const item = find(click);
-  if (item && click.who === shownWho) item.notice = { word, button };
+  if (item && (click.who ?? shownWho) === shownWho) item.notice = { word, button };
   render(item);
 }
 
 /** Ends a click. */
 export function settle(outcome: Outcome): void {
-  otherTabs?.postMessage([base(), outcome]);
-  apply(outcome, buttonOf(outcome.click));
+  // A click of nobody's has never left this page.
+  if (outcome.click.who !== undefined) tell([base(), outcome]);
+  apply(outcome, true);
 }
 
 export const refuse = (click: Click, { status = 0, message, code }: Failure): void => settle({ click, status, message, code });
 
-/** Says that a click is not saved yet. */
+/** Says that a click is not saved yet, but only to the user who made it. */
 export function postpone(click: Click, error: Failure): void {
   const { status = 0 } = error;
-  const origin = origins.get(slotOf(click));
-  if (!isKept(click)) return;
+  const origin = originOf(click);
+  if (!isKept(click) || (click.who ?? shownWho) !== shownWho) return;
   const words: Record<number, Word> = { 401: "signIn", 429: "limited" };
-  notify(click, words[status] ?? (navigator.onLine ? "waiting" : "offline"), buttonOf(click));
+  notify(click, words[status] ?? (navigator.onLine ? "waiting" : "offline"), origin?.button);
   if (!origin || origin.reported || status === 429) return;
   origin.reported = true;
-  emit(buttonOf(click), "like-error", click, { status, error, waiting: true });
+  emit("like-error", click, origin.button, { status, error, waiting: true });
 }
 
-function apply(outcome: Outcome, button?: EventTarget): void {
+/** The page is told of an outcome if it made the click or sent it. */
+function apply(outcome: Outcome, tellPage: boolean): void {
   const { click } = outcome;
+  const item = find(click);
+  const button = clickedButton(click);
   forget(click);
   // A later click in the slot has the last word.
   const replaced = isReplaced(click);
   if (!replaced) origins.delete(slotOf(click));
   if ("answer" in outcome) {
     const { reaction = null, held = [] } = outcome.answer;
-    show(click, outcome.answer);
-    emit(button, "like-change", click, { reaction, held });
+    if (item) show(item, click, outcome.answer);
+    if (tellPage) emit("like-change", click, button, { reaction, held });
   } else if (!replaced) {
     const { status, message, code } = outcome;
     const words: Record<number, Word> = { 400: "invalid", 401: "signIn", 403: "blocked", 404: "invalid", 429: "capped" };
-    const item = find(click);
-    if (item && code === "locked") item.locked = true;
+    if (item) {
+      item.notice = undefined;
+      item.locked ||= code === "locked";
+      refresh([item]);
+      render(item);
+    }
+    if (!tellPage) return;
     // A later release of the service may have codes that have no words here.
     notify(click, code && code in settings.text ? code : (words[status] ?? "failed"), button);
-    emit(button, "like-error", click, { status, code, error: failure(message), waiting: false });
+    emit("like-error", click, button, { status, code, error: failure(message), waiting: false });
   }
 }
 
-function show(click: Click, { held = [], count, score, changed }: Answer): void {
-  const item = find(click);
-  if (!item) return;
+function show(item: Item, click: Click, answer: Answer): void {
   const { state } = item;
   const inOrder = click.who === shownWho && click.time >= item.savedClickTime;
+  item.savedAt = Date.now();
   if (inOrder) {
     // A 202 tells only what was asked for.
-    const queued = changed === undefined;
-    item.state = queued ? afterClick(state, click) : { ...holding(state, held, rulesOf(click.type)), count, score };
-    item.queuedUntil = queued ? Date.now() + QUEUED_MS : 0;
+    item.queued = answer.changed === undefined;
+    const expected = afterClick(state, click);
+    // An answer leaves out what is empty, and a stack of an earlier release leaves out reactions.
+    item.state = item.queued ? expected : { held: [], reactions: answer.count ? expected.reactions : {}, ...answer };
     item.savedClickTime = click.time;
   }
-  item.notice = undefined;
+  if (click.who === shownWho) item.notice = undefined;
   if (!inOrder || !state.held) refresh([item]);
   render(item);
 }

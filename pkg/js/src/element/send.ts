@@ -1,11 +1,12 @@
 // One try at handing a click to the service.
-
-import { type Click, isKept, slotOf } from "./clicks.js";
-import { type Answer, origins, refuse, settle } from "./outcomes.js";
-import { readCounts } from "./reads.js";
+import { type Click, isKept } from "./clicks.js";
+import { readCounts } from "./counts.js";
+import { originOf } from "./origins.js";
+import { type Answer, countTry, refuse, settle } from "./outcomes.js";
 import { assumeClock, call, clockOffsetMs, type Failure, failure } from "./service.js";
-import { authorizationOf, type Caller, caller, ensureVisitorSecret } from "./sign-in.js";
+import { type Caller, signIn } from "./sign-in.js";
 import { loadConfig, rulesOf } from "./types.js";
+import { authorizationOf, ensureSecret } from "./visitor.js";
 
 /** A click whose date was out by more is sent again. */
 const CLOCK_TOLERANCE_MS = 1000;
@@ -19,36 +20,44 @@ const inFlight = new Set<string>();
 /** A click goes out as whoever made it, or not at all. */
 export function senderOf(click: Click): Caller | undefined {
   if (click.who === "") return { who: "" };
-  return click.who === caller?.who ? caller : origins.get(slotOf(click))?.by;
+  return click.who === signIn.caller?.who ? signIn.caller : originOf(click)?.by;
 }
 
-/** Throws the Failure if the click is to be sent again. */
+/** Throws the Failure if the click is to be sent again soon. */
 export async function send(click: Click): Promise<void> {
   const id = JSON.stringify(click);
   const sender = senderOf(click);
   if (!sender || !isKept(click) || inFlight.has(id)) return;
   inFlight.add(id);
+  countTry(click);
   try {
     settle({ click, answer: await deliver(click, sender) });
   } catch (error) {
-    if (isTemporary(error as Failure, click)) throw error;
-    refuse(click, error as Failure);
+    fail(click, error as Failure);
   } finally {
     inFlight.delete(id);
   }
 }
 
-function isTemporary({ status = 0, retryAfterMs = 0 }: Failure, { who, time }: Click): boolean {
-  if (status === 429) return retryAfterMs <= MAX_WAIT_MS;
-  if (status === 401) return !!who && Date.now() - time > FRESH_MS;
-  return !status || status >= 500;
+function fail(click: Click, error: Failure): void {
+  const { status = 0, retryAfterMs = 0 } = error;
+  if (status === 401 && click.who) {
+    // That is about this tab's token. Only the click's own tab may give up, and only if no other try can have stored it.
+    const origin = originOf(click);
+    if (origin) origin.by = undefined;
+    // The click of a user who has gone waits for their return.
+    if (click.who !== signIn.caller?.who) return;
+    if (origin?.tries !== 1 || Date.now() - click.time > FRESH_MS) throw error;
+  }
+  if (!status || status >= 500 || (status === 429 && retryAfterMs <= MAX_WAIT_MS)) throw error;
+  refuse(click, error);
 }
 
 async function deliver(click: Click, sender: Caller): Promise<Answer> {
   if (!sender.who) {
     await loadConfig();
     if (!rulesOf(click.type).visitors) throw failure("nobody is signed in", 401);
-    ensureVisitorSecret();
+    ensureSecret();
   }
   const authorization = authorizationOf(sender);
   if (click.on && !click.reaction) {

@@ -2,7 +2,7 @@
 import type { Problem } from "../schema.js";
 import { base } from "./settings.js";
 
-const TIMEOUT_MS = 15_000;
+export const TIMEOUT_MS = 15_000;
 
 /** How far the service's clock is ahead of the browser's. 0 until an answer has told. */
 export let clockOffsetMs = 0;

@@ -7,6 +7,8 @@ export interface Settings {
   token: MaybeToken | (() => MaybeToken | Promise<MaybeToken>);
   /** Text or emoji by reaction. */
   icons: Record<string, string>;
+  /** A picture's address by reaction. The picker offers those with a custom name, such as ":parrot:". */
+  images: Record<string, string>;
   /** The button's words, and each reaction's name. */
   text: Record<string, string>;
 }
@@ -19,12 +21,13 @@ const words = {
   more: "More reactions",
   failed: "Not saved. Try again.",
   signIn: "Sign in first.",
-  // These five are named as the service's codes are.
+  // These six are named as the service's codes are.
   self: "You cannot like what you posted.",
   unknown_item: "This cannot be liked yet.",
   locked: "Likes are closed here.",
   blocked: "This account is blocked.",
   blocked_by_author: "The author does not accept your likes.",
+  full: "No room for more reactions.",
   invalid: "This cannot be liked.",
   capped: "Too many likes for now.",
   limited: "Too fast. Saving soon.",
@@ -34,15 +37,17 @@ const words = {
 
 export type Word = keyof typeof words;
 
-const metaToken = (): MaybeToken => document.querySelector<HTMLMetaElement>("meta[name=likes-token]")?.content;
+export const meta = (name: "token" | "config"): string | undefined =>
+  document.querySelector<HTMLMetaElement>(`meta[name=likes-${name}]`)?.content;
 
 /** A reaction may be named "constructor", which a plain object seems to have. */
 const table = (entries: object): Record<string, string> => Object.assign(Object.create(null), entries);
 
 export const settings: Settings = {
   api: "/",
-  token: metaToken,
+  token: () => meta("token"),
   icons: table({ love: "😍", haha: "😂", wow: "😮", sad: "😢", angry: "😠" }),
+  images: table({}),
   text: table(words),
 };
 

@@ -1,35 +1,54 @@
-// Who is clicking.
+// Who is signed in. Only this module asks the page for a token.
 import { attempt } from "./attempt.js";
-import { failure, sleep } from "./service.js";
+import { sleep, TIMEOUT_MS } from "./service.js";
 import { settings } from "./settings.js";
-import { load, remove, save } from "./storage.js";
 
-const TOKEN_TIMEOUT_MS = 5000;
-const SECRET = "visitor";
+/** Some login libraries say "signed out" by throwing. One that names nobody and throws for this long means it. */
+const THROWING_MS = 5000;
 
 export interface Caller {
   /** The same for all of one user's tokens, and "" for someone who is not signed in. */
   who: string;
   bearer?: string;
+  /** A read with this token got 401. */
+  refused?: boolean;
 }
 
-/** Whoever the token last named. Unknown until it has been asked for. */
-export let caller: Caller | undefined;
+export enum Status {
+  /** The page has not answered since it loaded, or since it said that the user may have changed. */
+  NotKnown,
+  /** The token function threw or took too long. Its answer before that, if there is one, still holds. */
+  CouldNotAsk,
+  SignedOut,
+  SignedIn,
+}
 
-/** Whose likes the page shows: the last caller, also while the next is not known. */
+export type SignIn =
+  | { phase: Status.NotKnown; caller?: undefined }
+  | { phase: Status.CouldNotAsk; caller?: Caller }
+  | { phase: Status.SignedOut | Status.SignedIn; caller: Caller };
+
+export let signIn: SignIn = { phase: Status.NotKnown };
+
+/** Whose likes the page shows: the last caller's, also while the next is not known. */
 export let shownWho: string | undefined;
 
-let onChange: (replaced: boolean) => void;
-let configuration = 0;
+let onNewCaller: (shownBefore: string | undefined) => void;
+let questions = 0;
+/** The answer to an earlier question than this one is out of date. */
+let oldestValid = 0;
+let firstThrewAt = 0;
 
-export function watchCaller(changed: typeof onChange): void {
-  onChange = changed;
+/** The listener is called when a caller becomes known, or gives way to another person. */
+export function watchCaller(listener: typeof onNewCaller): void {
+  onNewCaller = listener;
 }
 
-/** From now on, what an earlier token function gives says nothing of who is here. */
+/** The user may have changed, so nothing that was asked until now says who is here. */
 export function forgetCaller(): void {
-  caller = undefined;
-  configuration++;
+  signIn = { phase: Status.NotKnown };
+  oldestValid = ++questions;
+  firstThrewAt = 0;
 }
 
 function whoIs(token: string): string {
@@ -37,36 +56,33 @@ function whoIs(token: string): string {
   return JSON.stringify(claims?.sub ? [claims.iss, claims.sub] : { ...claims, exp: 0, iat: 0, nbf: 0, jti: 0 });
 }
 
-/** Asks for the token. Unless that gives a promise, caller is up to date before this returns. */
-export async function identify(): Promise<Caller> {
-  const askedUnder = configuration;
-  const late = failure("no token yet");
+/** Asks for the token, and never fails. Unless the page gives a promise, signIn is up to date before this returns. */
+export async function identify(): Promise<void> {
+  const question = ++questions;
+  const unanswered = {};
   let token: unknown;
   try {
     token = typeof settings.token === "function" ? settings.token() : settings.token;
-    if (token && typeof token !== "string") token = await Promise.race([token, sleep(TOKEN_TIMEOUT_MS).then(() => late)]);
+    if (token && typeof token !== "string") token = await Promise.race([token, sleep(TIMEOUT_MS).then(() => unanswered)]);
   } catch {
-    // Login libraries throw both for "signed out" and for "no network".
-    token = navigator.onLine ? "" : late;
+    firstThrewAt ||= Date.now();
+    token = !signIn.caller?.who && navigator.onLine && Date.now() - firstThrewAt > THROWING_MS ? "" : unanswered;
   }
-  if (token === late) throw late;
-  const found: Caller = token ? { who: whoIs(`${token}`), bearer: `Bearer ${token}` } : { who: "" };
-  if (askedUnder === configuration) {
-    const before = shownWho;
-    caller = found;
-    shownWho = found.who;
-    if (shownWho !== before) onChange(before !== undefined);
+  if (question < oldestValid) return;
+  if (token === unanswered) {
+    signIn = { phase: Status.CouldNotAsk, caller: signIn.caller };
+  } else {
+    oldestValid = question;
+    accept(token ? { who: whoIs(`${token}`), bearer: `Bearer ${token}` } : { who: "" });
   }
-  return found;
 }
 
-export const visitorSecret = (): string | null | undefined => load(SECRET);
-
-export function ensureVisitorSecret(): void {
-  if (!visitorSecret()) save(SECRET, crypto.getRandomValues(new BigUint64Array(3)).join("-"));
+function accept(caller: Caller): void {
+  const before = signIn.caller;
+  const shownBefore = shownWho;
+  // The same token keeps what is known of it.
+  if (before && before.bearer === caller.bearer) caller = before;
+  signIn = { phase: caller.who ? Status.SignedIn : Status.SignedOut, caller };
+  shownWho = caller.who;
+  if (caller.who !== before?.who) onNewCaller(shownBefore);
 }
-
-export const forgetVisitorSecret = (): void => remove(SECRET);
-
-export const authorizationOf = ({ bearer }: Caller): string | undefined =>
-  bearer ?? (visitorSecret() ? `Visitor ${visitorSecret()}` : undefined);

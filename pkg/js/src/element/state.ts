@@ -7,17 +7,19 @@ import { type Rules, rulesOf } from "./types.js";
 export type State = Pick<Count, "count" | "score" | "reactions" | "held">;
 
 /** Under a name such as "constructor", JSON's object has something that is no number. */
-export const peopleWith = (state: State, reaction: string): number => Number(state.reactions?.[reaction]) || 0;
+export const numberAt = (table: Record<string, number> | undefined, reaction: string): number => Number(table?.[reaction]) || 0;
 
 /** Moves the totals as they would move if the user held these reactions. */
-export function holding(state: State, held: string[], { reactions: names, weights }: Rules): State {
-  let { count, score = 0, held: before = [] } = state;
+export function holding(state: State, held: string[], { weights }: Rules): State {
+  let { count, score = 0 } = state;
   if (count === undefined) return { held };
-  const reactions: Record<string, number> = {};
-  for (const name of names) {
+  const reactions = { ...state.reactions };
+  // Until it is known what the user held, they may be in any total that is not 0, and must not be counted twice.
+  const before = state.held ?? held.filter((name) => numberAt(reactions, name));
+  for (const name of new Set([...before, ...held])) {
     const step = Number(held.includes(name)) - Number(before.includes(name));
-    reactions[name] = Math.max(peopleWith(state, name) + step, 0);
-    score += step * weights[name];
+    reactions[name] = Math.max(numberAt(reactions, name) + step, 0);
+    score += step * numberAt(weights, name);
   }
   return { held, count: Math.max(count + Number(!before.length) - Number(!held.length), 0), score, reactions };
 }

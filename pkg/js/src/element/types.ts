@@ -1,12 +1,16 @@
 // How each type of the stack is liked.
 import type { Config, Ref, TypeConfig } from "../schema.js";
+import { attempt } from "./attempt.js";
 import { call } from "./service.js";
+import { meta } from "./settings.js";
 
 export type Rules = Pick<TypeConfig, "reactions" | "weights"> & Partial<TypeConfig>;
 
-export let config: Config | undefined;
-
+let config: Config | undefined;
 let loading: Promise<void> | undefined;
+
+/** The page's copy serves until the stack has answered. */
+export const knownConfig = (): Config | undefined => (config ??= attempt(() => JSON.parse(`${meta("config")}`)));
 
 export function loadConfig(): Promise<void> {
   loading ??= call<Config>("config").then(
@@ -21,9 +25,9 @@ export function loadConfig(): Promise<void> {
   return loading;
 }
 
-/** A type is a plain heart until the stack has said otherwise. */
+/** A type that the stack does not have is a plain heart, whose press says so. */
 export const rulesOf = (type: string): Rules =>
-  config?.types.includes(type) ? config.by_type[type] : { reactions: ["like"], weights: { like: 1 } };
+  knownConfig()?.types.includes(type) ? (config as Config).by_type[type] : { reactions: ["like"], weights: { like: 1 } };
 
 /** One item that the service would refuse must not spoil the read that it shares. */
 export const isValid = ({ type, item }: Ref): boolean =>

@@ -50,3 +50,14 @@ export const test = base.extend<Fixtures>({
 
 /** As test, on a stack that is started in another way. */
 export const testWith = (stackOptions: StackOptions): typeof test => test.extend({ stackOptions }) as typeof test;
+
+/** The demo's types, but with a fixed row of emoji, and with the default limit on visitors. */
+export const testWithRow = testWith({
+  types: {
+    post: {},
+    message: { reactions: ["👍", "🎉", "❤️", "👀"], several: true },
+    answer: { reactions: { up: 1, down: -1 } },
+    bookmark: { reactions: ["bookmark"], private: true },
+    article: { reactions: ["like", "love", "haha", "wow"], visitors: true },
+  },
+});

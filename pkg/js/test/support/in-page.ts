@@ -14,7 +14,7 @@ declare global {
   const pageOptions: PageOptions;
   var timers: Clock | undefined;
   var heard: Heard[];
-  /** The body of each read, as soon as the page asks for it. */
+  /** The body of each read, or its address if it has none, as soon as the page asks for it. */
   var reads: string[];
   /** Resolves once the latest request has its whole answer. */
   var answered: Promise<unknown>;
@@ -39,7 +39,7 @@ const realFetch = fetch;
 globalThis.reads = [];
 globalThis.answered = Promise.resolve();
 globalThis.fetch = (url, init) => {
-  if (`${url}`.endsWith("/v1/counts")) reads.push(`${init?.body}`);
+  if (`${url}`.includes("/v1/counts")) reads.push(`${init?.body ?? url}`);
   const response = realFetch(url, init);
   globalThis.answered = response.then((answer) => answer.clone().text()).catch(() => {});
   return response;

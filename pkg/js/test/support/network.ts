@@ -21,7 +21,7 @@ export interface Exchange {
   status?: number;
 }
 
-export const READS = /^POST \/v1\/counts/;
+export const READS = /^(POST|GET) \/v1\/counts/;
 export const WRITES = /^(PUT|DELETE) /;
 
 export const cut: Fault = async () => undefined;

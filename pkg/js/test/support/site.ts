@@ -11,6 +11,8 @@ const inPage = await bundle("test/support/in-page.ts", { format: "iife", externa
 export interface Visit extends PageOptions {
   /** Whose token is in the meta. It defaults to ada's, and "" leaves the meta out. */
   user?: string;
+  /** The meta's token, in place of the user's. */
+  token?: string;
   /** A sandboxed page is refused storage and locks. */
   sandboxed?: boolean;
 }
@@ -49,8 +51,8 @@ export class Site {
   }
 
   /** Serves a page with the button's script, and returns its address. */
-  async publish(body: string, { user = "ada", sandboxed, ...options }: Visit = {}): Promise<string> {
-    const meta = user && `<meta name="likes-token" content="${await this.stack.token(user)}">`;
+  async publish(body: string, { user = "ada", token, sandboxed, ...options }: Visit = {}): Promise<string> {
+    const meta = user && `<meta name="likes-token" content="${token ?? (await this.stack.token(user))}">`;
     return this.serve(
       `/${this.#pages.size}${sandboxed ? "-sandboxed" : ""}`,
       `<!doctype html><html lang="en"><title>A site</title>${meta}

@@ -1,5 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
@@ -11,6 +14,8 @@ export interface StackOptions {
   /** Those of likes dev. By default: the demo's types, and no limits. */
   flags?: string[];
   variables?: Record<string, string>;
+  /** The types of a likes.yaml, in place of the demo's. */
+  types?: Record<string, object>;
 }
 
 /** A likes dev of a test's own. */
@@ -19,9 +24,16 @@ export class Stack {
   /** An admin's client, which goes past the proxy. */
   backend = new Client({ url: "" });
   #process?: ChildProcess;
+  #directory?: string;
 
-  async start({ flags = ["--demo", "--no-limits"], variables }: StackOptions = {}): Promise<void> {
+  async start({ flags = ["--demo", "--no-limits"], variables, types }: StackOptions = {}): Promise<void> {
     const env = { AWS_ACCESS_KEY_ID: "test", AWS_SECRET_ACCESS_KEY: "test", AWS_EC2_METADATA_DISABLED: "true", ...variables };
+    if (types) {
+      this.#directory = await mkdtemp(join(tmpdir(), "likes-types-"));
+      const config = join(this.#directory, "likes.yaml");
+      await writeFile(config, JSON.stringify({ types }));
+      flags = [...flags, "--config", config];
+    }
     const likes = spawn(LIKES, ["dev", "--addr", "127.0.0.1:0", ...flags], { env, stdio: ["ignore", "pipe", "pipe"] });
     const log = text(likes.stderr);
     this.#process = likes;
@@ -39,11 +51,17 @@ export class Stack {
 
   async stop(): Promise<void> {
     if (this.#process?.kill("SIGKILL")) await once(this.#process, "exit");
+    if (this.#directory) await rm(this.#directory, { recursive: true, force: true });
   }
 
   async token(user: string, grants?: Record<string, string>): Promise<string> {
     const response = await fetch(`${this.url}/dev/token?${new URLSearchParams({ user, ...grants })}`);
     return (await response.json()).token;
+  }
+
+  /** A token that names the user and gets 401, as one that has expired does. */
+  async deadToken(user: string): Promise<string> {
+    return `${(await this.token(user)).slice(0, -8)}AAAAAAAA`;
   }
 
   /** What a user holds, by the service's account. */

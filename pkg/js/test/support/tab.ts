@@ -27,6 +27,19 @@ export class Tab {
     await this.page.evaluate(async (ms) => void (await timers?.tickAsync(ms)), ms);
   }
 
+  /** As shows, while frozen timers move on. */
+  comesToShow(wanted: Partial<Look>, n = 0): Promise<void> {
+    return eventually(async () => {
+      await this.tick(250);
+      expect(await this.look(n)).toMatchObject(wanted);
+    });
+  }
+
+  /** Puts another token in the meta, and does not tell the button. */
+  async setMeta(token: string): Promise<void> {
+    await this.page.$eval("meta[name=likes-token]", (meta, token) => meta.setAttribute("content", token), token);
+  }
+
   async look(n = 0): Promise<Look> {
     await this.tick(0);
     return this.page.evaluate((n) => {
@@ -48,8 +61,10 @@ export class Tab {
     return eventually(async () => expect(await this.look(n)).toMatchObject(wanted));
   }
 
-  /** Clicks a part, or the control with this name, with the mouse. */
+  /** Clicks a part, or the control with this name, with the mouse, once it is there. */
   async click(name = "button", n = 0): Promise<void> {
+    const isThere = (): Promise<boolean> => this.page.evaluate((name, n) => !!part(name, n)?.checkVisibility(), name, n);
+    await becomes(() => this.tick(0).then(isThere), true);
     const control = await this.page.evaluateHandle((name, n) => part(name, n), name, n);
     await (control as ElementHandle).click();
   }

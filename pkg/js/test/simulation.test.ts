@@ -1,0 +1,106 @@
+// Tabs, users, tokens that expire or stall, and lost answers, at random. LIKES_TEST_SEEDS=FIRST-LAST runs other seeds.
+import { expect, test } from "vitest";
+import { Browser } from "./simulation/browser.js";
+import { heldAfter, Service, TYPES, type Type, USERS } from "./simulation/service.js";
+import { ITEMS, SiteTab, type Tap } from "./simulation/tab.js";
+import { World } from "./simulation/world.js";
+
+const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.LIKES_TEST_SEEDS ?? "1-200").split("-").map(Number);
+const STEPS = 60;
+const TABS = 3;
+const CALM_MS = 180_000;
+
+/** Lets people do as they please while things fail, and returns their taps and the tabs that are left. */
+async function play(browser: Browser): Promise<{ taps: Tap[]; tabs: SiteTab[] }> {
+  const { world } = browser;
+  const someone = (): string => world.pick([...USERS, ...USERS, USERS[0], ""]);
+  const tabs = Array.from({ length: TABS }, (_, i) => new SiteTab(browser, `tab ${i}`, someone()));
+  const taps: Tap[] = [];
+  let front = 0;
+  const tap = (): void => {
+    const ref = world.pick(ITEMS);
+    tabs[front].page.setHidden(false);
+    const made = tabs[front].tap(ref, world.pick(TYPES[ref.type as Type].reactions));
+    if (made) taps.push(made);
+  };
+  const changeTab = (): void => {
+    // Two windows may both be in view.
+    tabs[front].page.setHidden(world.pick([true, false]));
+    front = world.pick([...tabs.keys()]);
+  };
+  const reload = (): void => {
+    world.note(`tab ${front}: reloaded`);
+    tabs[front].page.close();
+    tabs[front] = new SiteTab(browser, `tab ${front}`, someone());
+  };
+  const changeUser = (): void => tabs[front].signIn(someone());
+  const renewToken = (): void => world.pick(tabs).renewToken();
+  for (let step = 0; step < STEPS; step++) {
+    await world.pass(world.pick([5, 100, 400, 1000, 3000, 10_000]));
+    world.pick([tap, tap, tap, tap, tap, tap, changeTab, changeTab, reload, changeUser, renewToken])();
+  }
+  return { taps, tabs };
+}
+
+/** Ends the faults. Each user then comes back once, and the tabs that were open are told nothing. */
+async function calm(browser: Browser, tabs: SiteTab[]): Promise<void> {
+  browser.world.faulty = false;
+  for (const tab of tabs) {
+    tab.renewToken();
+    tab.page.setHidden(false);
+  }
+  await browser.world.pass(CALM_MS);
+  for (const user of USERS) new SiteTab(browser, `${user}'s return`, user);
+  await browser.world.pass(CALM_MS);
+}
+
+/** Taps on one control that wait together to learn their user are undone together. */
+const takesWithIt = (later: Tap, tap: Tap): boolean =>
+  !!(later.refused && later.early) &&
+  later.stay === tap.stay &&
+  later.at > tap.at &&
+  later.type === tap.type &&
+  (later.reaction === tap.reaction || !TYPES[tap.type as Type].several);
+
+async function run(world: World): Promise<Tap[]> {
+  const service = new Service(world);
+  const browser = new Browser(world, service);
+  const { taps, tabs } = await play(browser);
+  await calm(browser, tabs);
+
+  const tapOf = (at: number): Tap | undefined => taps.find((tap) => tap.at === at);
+  for (const { user, type, on, at } of service.changes) {
+    expect(tapOf(at), "a stored change is a tap of that user's").toMatchObject({ user, type, on });
+    expect(tapOf(at)?.refused, "a tap that is stored was not called undone").toBeFalsy();
+  }
+  // A tap may be lost only if the page was told, or if the page never said whose it was.
+  const standing = taps.filter((tap) => !tap.refused && tap.stay.named && !taps.some((later) => takesWithIt(later, tap)));
+  for (const ref of ITEMS) {
+    for (const user of USERS) {
+      expect(heldAfter(service.changes, user, ref), `${user}'s last tap on the ${ref.type} is stored`).toEqual(
+        heldAfter(standing, user, ref),
+      );
+    }
+    for (const tab of tabs) {
+      const { held = [], count } = service.count(ref, tab.user);
+      expect(tab.shows(ref), `${tab.page.name} shows the ${ref.type} as it is stored`).toEqual({ held, count, waiting: 0 });
+    }
+  }
+  expect([...browser.storage.keys()].filter((key) => key.includes("click"))).toEqual([]);
+  return standing;
+}
+
+test("the last tap of each user is what is stored and shown, and none is stored as another's", async () => {
+  let standing = 0;
+  for (let seed = FIRST_SEED; seed <= LAST_SEED; seed++) {
+    const world = new World(seed);
+    const taps = await run(world).catch((error) => {
+      if (FIRST_SEED === LAST_SEED) console.log(world.story.join("\n"));
+      error.message = `LIKES_TEST_SEEDS=${seed} tells the story: ${error.message}`;
+      throw error;
+    });
+    standing += taps.length;
+  }
+  // A button that refused every tap would pass all the checks above.
+  expect(standing / (LAST_SEED - FIRST_SEED + 1)).toBeGreaterThan(STEPS / 4);
+});

@@ -1,0 +1,102 @@
+// A site's page with its login library, and a record of what people did on it.
+import type { Button, Item } from "../../src/element/items.js";
+import type { LikeError } from "../../src/element/outcomes.js";
+import type { Ref } from "../../src/schema.js";
+import { type Browser, Page } from "./browser.js";
+import { type Change, TYPES, type Type, tokenFor } from "./service.js";
+import type { World } from "./world.js";
+
+export const ITEMS: Ref[] = Object.keys(TYPES).map((type) => ({ type, item: "X" }));
+
+/** One user's time in one tab, from a call of configure to the next. */
+interface Stay {
+  /** "" is signed out. */
+  user: string;
+  /** The token function has answered a question that was asked during it. */
+  named: boolean;
+}
+
+export interface Tap extends Change {
+  stay: Stay;
+  /** The page had not yet said who is signed in. */
+  early?: boolean;
+  /** The page was told that it is undone. */
+  refused?: boolean;
+}
+
+export class SiteTab {
+  readonly page: Page;
+  readonly #world: World;
+  /** How long the token function takes. With 0 it gives no promise. */
+  readonly #tokenMs: number;
+  #stay: Stay = { user: "", named: false };
+  #token = "";
+
+  constructor(browser: Browser, name: string, user: string) {
+    this.#world = browser.world;
+    this.#tokenMs = this.#world.pick([0, 0, 50, 800, 6000]);
+    this.page = new Page(browser, name);
+    this.page.logic.watchPage();
+    for (const ref of ITEMS) this.#newButton(ref);
+    this.page.logic.configure({ token: () => this.#askForToken() });
+    this.signIn(user);
+  }
+
+  get user(): string {
+    return this.#stay.user;
+  }
+
+  signIn(user: string): void {
+    this.#stay = { user, named: false };
+    this.renewToken();
+    this.page.logic.configure({});
+  }
+
+  /** The button is not told. */
+  renewToken(): void {
+    const lifeMs = this.#world.fails(0.5) ? this.#world.pick([0, 2000, 20_000]) : 86_400_000;
+    this.#token = this.user && tokenFor(this.user, this.#world.now + lifeMs);
+    this.#world.note(`${this.page.name}: a token for "${this.user}" that lasts ${lifeMs} ms and takes ${this.#tokenMs} ms`);
+  }
+
+  /** Returns nothing if there is no control to tap yet. */
+  tap(ref: Ref, reaction: string): Tap | undefined {
+    const { logic } = this.page;
+    if (!logic.knownConfig()) return;
+    const tap: Tap = { ...ref, user: this.user, at: this.#world.now, on: false, reaction, stay: this.#stay };
+    // Each tap has a button of its own, so that an event tells which tap it is about.
+    const [item, button] = this.#newButton(ref, ({ detail }) => {
+      tap.refused ||= detail.waiting === false;
+    });
+    logic.press(item, button, TYPES[ref.type as Type].reactions.length > 1 ? reaction : undefined);
+    tap.on = !!logic.shownState(item).held?.includes(reaction);
+    tap.early = !this.#stay.named;
+    this.#world.note(`${this.page.name}: "${this.user}" turns ${reaction} ${tap.on ? "on" : "off"}`);
+    return tap;
+  }
+
+  shows(ref: Ref): { held?: string[]; count?: number; waiting: number } {
+    const [item] = this.#newButton(ref);
+    const { held, count } = this.page.logic.shownState(item);
+    return { held: held?.toSorted(), count, waiting: this.page.logic.waitingClicks(item).length };
+  }
+
+  #newButton(ref: Ref, dispatchEvent = (_: CustomEvent<LikeError>): void => {}): [Item, Button] {
+    const button = { isConnected: true, render: () => {}, dispatchEvent } as unknown as Button;
+    return [this.page.logic.attach(button, ref), button];
+  }
+
+  #askForToken(): string | Promise<string> {
+    const stay = this.#stay;
+    const tokenWhenAsked = this.#token;
+    if (this.#world.fails(0.1)) throw Error("the login service is away");
+    if (this.#world.fails(0.05)) return new Promise(() => {});
+    const answer = (): string => {
+      stay.named ||= stay === this.#stay;
+      // Some libraries name the user of the question's moment, and some the user of the answer's.
+      return this.#world.faulty ? this.#world.pick([tokenWhenAsked, this.#token]) : this.#token;
+    };
+    if (!this.#tokenMs) return answer();
+    return new Promise((give) => this.page.after(this.#tokenMs * this.#world.pick([0.5, 1]), () => give(answer())));
+  }
+}

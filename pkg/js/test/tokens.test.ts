@@ -1,0 +1,198 @@
+// Tokens that expire, stall or cannot be had.
+import { expect } from "vitest";
+import { test } from "./support/fixtures.js";
+import { cut, READS, WRITES } from "./support/network.js";
+import { buttonFor, buttonsFor } from "./support/site.js";
+import { becomes, type Tab } from "./support/tab.js";
+
+const X = buttonFor("X");
+const x = { type: "post", item: "X" };
+
+/** Gives the page a token function that takes a while, and then names whoever signIn last did. */
+const useSlowTokens = (tab: Tab, ms: number): Promise<void> =>
+  tab.page.evaluate((ms) => {
+    configure({ token: () => new Promise((give) => setTimeout(() => give(document.body.dataset.token), ms)) });
+  }, ms);
+
+const signIn = (tab: Tab, token: string): Promise<void> =>
+  tab.page.evaluate((token) => {
+    document.body.dataset.token = token;
+    configure({});
+  }, token);
+
+test("an old tab with an expired token does not undo a new tab's like", async ({ site, stack, network }) => {
+  const dead = await stack.deadToken("ada");
+  const old = await site.visit(X, { token: dead, frozen: true });
+  const tab = await site.visit(X, { frozen: true });
+  await tab.shows({ count: "0" });
+  await tab.click();
+  await becomes(() => old.tick(1000).then(() => network.statuses(WRITES)[0]), 401);
+  await old.page.evaluate(() => answered);
+  await old.tick(0);
+  await tab.comesToShow({ waiting: false });
+  expect(await stack.held("ada", "X")).toEqual(["like"]);
+  expect(await tab.heard()).toMatchObject([{ name: "like-change", reaction: "like" }]);
+  await old.shows({ liked: true, count: "1", message: "" });
+});
+
+test("with a token function that takes 6 seconds, Bob's like is Bob's", async ({ site, stack }) => {
+  await stack.backend.as("ann").like({ type: "post", item: "Y" });
+  const tab = await site.visit(X + buttonFor("Y"), { user: "", frozen: true });
+  await tab.page.evaluate(
+    (token) => {
+      const { dataset } = document.body;
+      dataset.token = token;
+      configure({ token: () => (dataset.slow ? new Promise((give) => setTimeout(give, 6000, dataset.token)) : dataset.token) });
+    },
+    await stack.token("ann"),
+  );
+  await tab.shows({ liked: true }, 1);
+  await tab.page.evaluate(() => document.body.setAttribute("data-slow", "yes"));
+  await signIn(tab, "");
+  await signIn(tab, await stack.token("bob"));
+  await tab.click();
+  await tab.tick(5500);
+  await site.visit("", { user: "ann" });
+  await tab.comesToShow({ waiting: false });
+  expect([await stack.held("ann", "X"), await stack.held("bob", "X")]).toEqual([[], ["like"]]);
+  await tab.comesToShow({ liked: false, count: "1" }, 1);
+});
+
+test("a like that Bob leaves before his token has come is not stored as Ann's", async ({ site, stack, network }) => {
+  await stack.backend.as("ann").like({ type: "post", item: "Y" });
+  const tab = await site.visit(X + buttonFor("Y"), { user: "", frozen: true });
+  await signIn(tab, await stack.token("ann"));
+  await useSlowTokens(tab, 800);
+  await tab.comesToShow({ liked: true }, 1);
+  await signIn(tab, await stack.token("bob"));
+  await tab.click();
+  await tab.shows({ liked: true, waiting: true });
+  expect(await tab.stored()).toEqual([]);
+  await site.follow(tab, X, { user: "ann" });
+  await tab.shows({ liked: false, count: "0" });
+  expect(network.seen(WRITES)).toEqual([]);
+});
+
+test("a click whose user was never learned does not go to the next one", async ({ site, stack, network }) => {
+  const tab = await site.visit(X, { user: "", frozen: true });
+  await tab.shows({ count: "0" });
+  await useSlowTokens(tab, 800);
+  await signIn(tab, await stack.token("ann"));
+  await tab.click();
+  await signIn(tab, await stack.token("bob"));
+  await tab.tick(5000);
+  await tab.shows({ liked: false, waiting: false });
+  expect(await tab.heard()).toMatchObject([{ name: "like-error", status: 0, waiting: false }]);
+  expect(network.seen(WRITES)).toEqual([]);
+});
+
+test("the user's likes fill in once an expired token is renewed", async ({ site, stack, network }) => {
+  await stack.backend.as("ada").like(x);
+  const tab = await site.visit(X, { token: await stack.deadToken("ada"), frozen: true });
+  await tab.shows({ liked: false, count: "1" });
+  await tab.tick(10 * 60_000);
+  expect(network.statuses(READS)).toEqual([401, 200]);
+  await tab.setMeta(await stack.token("ada"));
+  await tab.tick(45_000);
+  await tab.shows({ liked: true, count: "1" });
+});
+
+test("a tap just after the renewal does not count the user twice", async ({ site, stack }) => {
+  for (const item of ["P0", "P1"]) await stack.backend.as("ada").like({ type: "post", item });
+  const tab = await site.visit(buttonsFor(2), { token: await stack.deadToken("ada"), frozen: true });
+  await tab.shows({ liked: false, count: "1" });
+  await tab.setMeta(await stack.token("ada"));
+  const atOnce = await tab.page.evaluate(() => {
+    part("button").click();
+    return part("button").ariaLabel;
+  });
+  expect(atOnce).toBe("Like 1");
+  await tab.shows({ liked: true, count: "1" }, 1);
+});
+
+test("a like whose answer is lost stays on show when the token expires", async ({ site, stack, network }) => {
+  const tab = await site.visit(X, { frozen: true });
+  await tab.shows({ count: "0" });
+  network.inject(WRITES, (pass) => pass().then(() => cut(pass)), 1);
+  await tab.click();
+  await tab.tick(500);
+  await tab.shows({ message: "Still saving…" });
+  await tab.setMeta(await stack.deadToken("ada"));
+  await tab.comesToShow({ message: "Sign in first." });
+  await tab.page.evaluate(() => configure({}));
+  await becomes(() => tab.tick(0).then(() => network.statuses(READS).slice(-2)), [401, 200]);
+  await tab.page.evaluate(() => answered);
+  expect(await tab.look()).toMatchObject({ liked: true, count: "1" });
+
+  await tab.setMeta(await stack.token("ada"));
+  await tab.comesToShow({ liked: true, waiting: false, count: "1", message: "" });
+});
+
+test("a token function that throws once signs nobody out", async ({ site, stack }) => {
+  await stack.backend.as("ada").like({ type: "post", item: "P1" });
+  const tab = await site.visit(buttonsFor(2), { user: "", frozen: true });
+  await tab.page.evaluate(
+    (token) => {
+      const give = async (): Promise<string> => {
+        if (document.title !== "failing") return token;
+        document.title = "";
+        throw Error("the login service is away");
+      };
+      configure({ token: give });
+    },
+    await stack.token("ada"),
+  );
+  await tab.shows({ liked: true }, 1);
+  await tab.page.evaluate(() => {
+    document.title = "failing";
+    part("button").click();
+  });
+  await tab.shows({ liked: true, waiting: true, message: "Still saving…" });
+  await tab.shows({ liked: true }, 1);
+  await tab.comesToShow({ liked: true, waiting: false, message: "" });
+  expect(await stack.held("ada", "P0")).toEqual(["like"]);
+});
+
+test("a token function that only ever throws means that nobody is signed in", async ({ site }) => {
+  const tab = await site.visit(X + buttonFor("A", "article"), { user: "" });
+  await tab.page.evaluate(() => configure({ token: () => Promise.reject(Error("login required")) }));
+  await tab.shows({ count: "0" }, 1);
+  await tab.click();
+  await tab.click("button", 1);
+  await tab.shows({ liked: true, waiting: false, count: "1" }, 1);
+  expect(await tab.heard()).toContainEqual(expect.objectContaining({ item: "X", status: 401, waiting: false }));
+});
+
+test("Ann's click with a dead token says nothing to Bob, and waits for her", async ({ site, stack, network }) => {
+  const tab = await site.visit(buttonsFor(2), { user: "ann", frozen: true });
+  await tab.shows({ count: "0" });
+  network.inject(WRITES, cut, 1);
+  await tab.setMeta(await stack.deadToken("ann"));
+  await tab.click();
+  await tab.comesToShow({ waiting: true, message: "Sign in first." });
+  const before = (await tab.heard()).length;
+
+  await tab.page.evaluate(
+    (token) => {
+      configure({ token });
+      part("button", 1).click();
+    },
+    await stack.token("bob"),
+  );
+  await tab.comesToShow({ liked: true, waiting: false, message: "" }, 1);
+  expect(await tab.look()).toMatchObject({ liked: false, message: "" });
+  expect((await tab.heard()).slice(before)).toMatchObject([{ name: "like-change", item: "P1" }]);
+
+  await tab.page.evaluate((token) => configure({ token }), await stack.token("ann"));
+  await tab.comesToShow({ liked: true, waiting: false });
+  expect(await stack.held("ann", "P0")).toEqual(["like"]);
+});
+
+test("the call to sign in goes once the token is renewed", async ({ site, stack }) => {
+  const tab = await site.visit(X, { token: await stack.deadToken("ada"), frozen: true });
+  await tab.shows({ count: "0" });
+  await tab.click();
+  await tab.comesToShow({ liked: false, message: "Sign in first." });
+  await tab.setMeta(await stack.token("ada"));
+  await tab.comesToShow({ liked: false, message: "" });
+});
