@@ -2,7 +2,7 @@ import { minify } from "terser";
 import { bundle } from "../bundler.js";
 
 // The button's own property names. None may be in a request, in storage, in an event, in a message to another tab or in the picker.
-const INTERNAL = `bearer button buttons by caller debouncing node notice partial phase provisional queued refused render reported
+const INTERNAL = `bearer button buttons by caller debouncing node notice partial phase provisional queued readAt refused render reported
   retryAfterMs savedAt savedClickTime stale state tries unsaved update word`;
 
 const mangleProps = new RegExp(`^(${INTERNAL.split(/\s+/).join("|")})$`);

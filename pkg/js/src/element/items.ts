@@ -19,6 +19,8 @@ export interface Item extends Ref {
   stale: boolean;
   /** Its last read lacked the user's token or a claim's outcome, so it is to be read once there is a token. */
   partial?: boolean;
+  /** When a read last came. */
+  readAt: number;
   /** The time of the newest click of the user on show that the service has taken. */
   savedClickTime: number;
   /** When the service last took a click, of any user in this browser. */
@@ -36,7 +38,7 @@ const keyOf = ({ type, item }: Ref): string => JSON.stringify([type, item]);
 export const find = (ref: Ref): Item | undefined => items.get(keyOf(ref));
 
 export function attach(button: Button, ref: Ref): Item {
-  const item = find(ref) ?? { ...ref, buttons: new Set(), state: {}, stale: true, savedClickTime: 0 };
+  const item = find(ref) ?? { ...ref, buttons: new Set(), state: {}, stale: true, readAt: 0, savedClickTime: 0 };
   items.set(keyOf(ref), item);
   item.buttons.add(button);
   return item;

@@ -133,6 +133,7 @@ function show(item: Item, click: Click, answer: Answer): void {
     item.savedClickTime = click.time;
   }
   if (click.who === shownWho) item.notice = undefined;
-  if (!inOrder || !state.held) refresh([item]);
+  // A read since the click may have been newer than this answer.
+  if (!inOrder || !state.held || item.readAt > click.time) refresh([item]);
   render(item);
 }

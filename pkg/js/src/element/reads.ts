@@ -3,7 +3,7 @@ import type { Count } from "../schema.js";
 import { readCacheable, readCounts, takeBatch } from "./counts.js";
 import { type Item, items, render, renderAll, waitingClicks } from "./items.js";
 import { backoffMs, type Failure, sleep } from "./service.js";
-import { type Caller, identify, signIn } from "./sign-in.js";
+import { type Caller, identify, shownWho, signIn } from "./sign-in.js";
 import { holding } from "./state.js";
 import { isValid, knownConfig, loadConfig, rulesOf } from "./types.js";
 import { authorizationOf, formerVisitor } from "./visitor.js";
@@ -80,7 +80,7 @@ async function readBatch(left: Item[], reader?: Caller): Promise<void> {
   const counts = await (cacheable ? readCacheable(batch) : readCounts(batch, authorization));
   batch.forEach((item, i) => {
     // A click was answered meanwhile, or the user changed.
-    if (item.state !== states[i]) refresh([item]);
+    if (item.state !== states[i] || (reader && reader.who !== shownWho)) refresh([item]);
     else take(item, counts[i], reader, unclaimed[i]?.held);
   });
 }
@@ -93,6 +93,7 @@ function take(item: Item, count: Count, reader?: Caller, unclaimed?: string[]): 
   // Totals alone do not tell whether a waiting click is in them.
   if (reader || !before || !waitingClicks(item).length) item.state = { ...count, held: reader ? held : before };
   if (before && item.queued && wasJustSaved(item)) item.state = holding(item.state, before, rules);
+  item.readAt = Date.now();
   item.partial = !reader || !!unclaimed;
   item.locked = count.locked;
   const word = item.notice?.word;
