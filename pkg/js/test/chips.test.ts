@@ -126,6 +126,16 @@ test("without several, one emoji takes the place of another", async ({ site, sta
   expect(await stack.held("ada", "D", "mood")).toEqual(["🌮"]);
 });
 
+test("an element that is given another type has that type's menu", async ({ site }) => {
+  const tab = await site.visit(M);
+  await pick(tab, "taco");
+  await tab.shows({ pressed: ["🌮 1"], waiting: false });
+  await tab.page.evaluate(() => button().setAttribute("type", "note"));
+  await tab.click("more");
+  await tab.click("🚀");
+  await tab.shows({ pressed: ["🚀 1"], waiting: false });
+});
+
 for (const file of ["like-picker.js", "like-emoji.json"]) {
   test(`while ${file} cannot be had the menu offers the default, and it is asked for again`, async ({ site, network }) => {
     const mend = network.inject(new RegExp(file), cut);

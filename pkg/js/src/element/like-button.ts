@@ -4,7 +4,7 @@ import { type Control, controlFor, element, type Shown } from "./controls.js";
 import { attach, buttonFor, detach, type Item, render, shownState, waitingClicks } from "./items.js";
 import { layoutOf } from "./layout.js";
 import { setLive } from "./live.js";
-import { loadPicker, operate } from "./menu.js";
+import { offer, operate } from "./menu.js";
 import { configure, inBrowser } from "./page.js";
 import { press } from "./press.js";
 import { refresh } from "./reads.js";
@@ -37,10 +37,9 @@ export class LikeButton extends Base {
     this.#root.adoptedStyleSheets = sheets;
     this.#root.append(this.#placeholder, this.#more, this.#menu, this.#message);
     operate(this.#menu, this.#more);
-    this.#more.onclick = () => {
-      const rules = rulesOf((this.#item as Item).type);
-      this.#anchorAt(this.#more);
-      if (rules.any) loadPicker(this.#menu, rules, (reaction) => this.#choose(reaction));
+    this.#more.onclick = () => this.#anchorAt(this.#more);
+    this.#menu.ontoggle = ({ newState }) => {
+      if (newState === "open" && this.#item) offer(this.#menu, rulesOf(this.#item.type), (reaction) => this.#choose(reaction));
     };
     // A refusal that has faded is over. That a click waits stays true.
     this.#message.onanimationend = () => {
@@ -110,7 +109,7 @@ export class LikeButton extends Base {
     }
     this.#placeholder.hidden = !!places.length;
     this.#more.hidden = !places.some(([part]) => part === "reaction");
-    this.#more.textContent = rules.any || rules.several ? "+" : "⋯";
+    this.#more.textContent = this.#more.classList.toggle("add", !!(rules.any || rules.several)) ? "+" : "⋯";
     if (focused && !focused.isConnected) this.#focus();
   }
 

@@ -9,22 +9,27 @@ export interface PickerModule {
 
 let pickerFailures = 0;
 
-/** Until the picker has come, and if it does not, the menu offers the default reaction. */
-export function loadPicker(menu: HTMLElement, rules: Rules, choose: (reaction: string) => void): void {
-  // A browser does not ask again for a module that failed, unless its address differs.
-  import(/* webpackIgnore: true */ /* @vite-ignore */ `${base()}like-picker.js#${pickerFailures}`).then(
-    (picker: PickerModule) => picker.showPicker(menu, rules, settings, choose),
-    () => pickerFailures++,
-  );
+/** Readies a menu that has just opened. Until the picker has come, and if it does not, the menu offers the default reaction. */
+export function offer(menu: HTMLElement, rules: Rules, choose: (reaction: string) => void): void {
+  if (rules.any) {
+    // A browser does not ask again for a module that failed, unless its address differs.
+    import(/* webpackIgnore: true */ /* @vite-ignore */ `${base()}like-picker.js#${pickerFailures}`).then(
+      (picker: PickerModule) => picker.showPicker(menu, rules, settings, choose),
+      () => pickerFailures++,
+    );
+  } else {
+    // The element may have had another type.
+    menu.querySelector("[part=picker]")?.remove();
+  }
+  menu.querySelector("button")?.focus();
 }
 
-/** The first choice has the focus as it opens, arrows move the focus, and Tab closes it. */
+/** Arrows move the focus, and Tab closes it. */
 export function operate(menu: HTMLElement, opener: HTMLElement): void {
   // Chromium does not give the focus back by itself in a shadow root.
   menu.onbeforetoggle = () => {
     if (menu.matches(":focus-within")) opener.focus();
   };
-  menu.ontoggle = () => (menu.firstChild as HTMLElement).focus();
   menu.onkeydown = (event) => {
     const forward = menu.matches(":dir(rtl)") ? -1 : 1;
     const step = { ArrowDown: 1, ArrowUp: -1, ArrowRight: forward, ArrowLeft: -forward }[event.key];
