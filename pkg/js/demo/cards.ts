@@ -1,8 +1,8 @@
 // The items on the page, each with its buttons.
 import type { Client, Config, Count, Inspection, Ref, Row } from "../src/client/index.js";
-import { CONTENT, type Entry, QUESTION, READERS, type Section, type Types } from "./content.js";
+import { CONTENT, CUSTOM_EMOJI, type Entry, QUESTION, READERS, type Section, type Types } from "./content.js";
 import { byId, element, fill } from "./dom.js";
-import { memory } from "./memory.js";
+import { type AddedPost, addedPosts, forgetPost } from "./memory.js";
 
 const NAMED_LIKERS = 2;
 
@@ -15,7 +15,7 @@ export interface Card extends Entry, Ref {
 
 export const cards: Card[] = [];
 
-export function addCard(section: Section, entry: Entry, types: Types): void {
+function addCard(section: Section, entry: Entry, types: Types): Card {
   const type = types[section] ?? "";
   const byline = element("p", { class: "byline" }, entry.author);
   const likers = element("p", { class: "likers" });
@@ -23,8 +23,23 @@ export function addCard(section: Section, entry: Entry, types: Types): void {
   if (section === "posts") footer.append(likers);
   if (section === "posts" && types.bookmarks) footer.append(element("like-button", { type: types.bookmarks, item: entry.item }));
   const node = element("article", {}, element("h3", {}, entry.text), byline, footer);
-  cards.push({ ...entry, type, section, node, byline, likers });
+  const card = { ...entry, type, section, node, byline, likers };
+  cards.push(card);
   byId(section).append(node);
+  return card;
+}
+
+/** Removing it takes it out of the feed, and leaves its likes. */
+export function addOwnPost(post: AddedPost, types: Types): void {
+  const card = addCard("posts", { ...post, text: post.item }, types);
+  const remove = element("button", { class: "remove", "aria-label": `Remove ${post.item}` }, "Remove");
+  remove.onclick = () => {
+    forgetPost(post.item);
+    cards.splice(cards.indexOf(card), 1);
+    card.node.remove();
+    byId("id").focus();
+  };
+  card.likers.after(remove);
 }
 
 export function showCards(types: Types): void {
@@ -35,12 +50,13 @@ export function showCards(types: Types): void {
       byId(section).append(element("p", { class: "hint" }, "No type is liked in this way. likes dev --demo adds one."));
     for (const entry of types[section] ? CONTENT[section] : []) addCard(section, entry, types);
   }
-  for (const post of memory.added) addCard("posts", { ...post, text: post.item }, types);
+  for (const post of addedPosts()) addOwnPost(post, types);
 }
 
-function firstLikesOf({ type, item, readers = [] }: Card, config: Config): Row[] {
-  const { reactions, several } = config.by_type[type];
-  return reactions.flatMap((reaction, i) => {
+function firstLikesOf({ type, item, readers = [], emoji = [] }: Card, config: Config): Row[] {
+  const { reactions, several, any, custom } = config.by_type[type];
+  const offered = any ? emoji.filter((name) => custom || !(name in CUSTOM_EMOJI)) : reactions;
+  return offered.flatMap((reaction, i) => {
     const taken = several ? 0 : readers.slice(0, i).reduce((sum, n) => sum + n, 0);
     return READERS.slice(taken, taken + (readers[i] ?? 0)).map((user) => ({ type, item, user, reaction }));
   });
@@ -60,16 +76,4 @@ export function updateCard(card: Card, { count = 0, likers = [] }: Count, { auth
   const names = count > named.length ? [...named, `${count - named.length} more`] : named;
   fill(card.byline, author ?? card.author);
   fill(card.likers, named.length ? `Liked by ${new Intl.ListFormat("en-GB").format(names)}` : "");
-}
-
-export async function rankAnswers(backend: Client, type: string): Promise<void> {
-  const { items } = await backend.top(type, { window: "all", parent: QUESTION });
-  const ranked = items.flatMap(({ item }) => cards.find((card) => card.section === "answers" && card.item === item)?.node ?? []);
-  const list = byId("answers");
-  const inOrder = ranked.every((node, i) => list.children[i] === node);
-  // Nothing may move under the pointer, or take the keyboard's focus away.
-  const inUse =
-    list.matches(":hover") ||
-    ranked.some((node) => node.querySelector("like-button")?.shadowRoot?.querySelector(":focus-visible"));
-  if (!inOrder && !inUse) list.prepend(...ranked);
 }

@@ -7,11 +7,18 @@ export interface Entry {
   author: string;
   /** How many readers hold each of the type's reactions at the start. */
   readers?: number[];
+  /** Those reactions, where the type takes any emoji. */
+  emoji?: string[];
 }
 
 export const USERS = ["ada", "grace", "linus"];
 export const READERS = ["noor", "kenji", "maya", "tomas", "ines", "olu", "freya", "ravi", "lena"];
 export const QUESTION = "keeping-bread";
+
+const BOAT = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">
+  <path d="M13 1v14h9z" fill="#f59e0b"/><path d="M11 5v10H3z" fill="#ef4444"/><path d="M1 17h22l-4 6H5z" fill="#3b82f6"/></svg>`;
+
+export const CUSTOM_EMOJI = { ":shipit:": `data:image/svg+xml,${encodeURIComponent(BOAT)}` };
 
 export const CONTENT = {
   posts: [
@@ -21,8 +28,14 @@ export const CONTENT = {
     { item: "old-synth", text: "Mending a synthesizer from 1982", author: "ada", readers: [2] },
   ],
   messages: [
-    { item: "shipped", text: "The release is out!", author: "grace", readers: [4, 7, 2] },
-    { item: "lunch", text: "Lunch on the roof at one?", author: "linus", readers: [3, 0, 0, 1] },
+    {
+      item: "shipped",
+      text: "The release is out!",
+      author: "grace",
+      readers: [4, 7, 2, 3],
+      emoji: ["👍", "🎉", "❤️", ":shipit:"],
+    },
+    { item: "lunch", text: "Lunch on the roof at one?", author: "linus", readers: [3, 1], emoji: ["🌮", "👀"] },
   ],
   answers: [
     { item: "linen", text: "Wrap it in linen, cut side down.", author: "linus", readers: [8, 1] },

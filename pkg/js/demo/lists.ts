@@ -2,13 +2,25 @@
 import type { Client } from "../src/client/index.js";
 import type { Types } from "./content.js";
 import { byId, element, fill } from "./dom.js";
+import { user } from "./memory.js";
 
 const STEP = 5;
+const OWN_LISTS = ["liked", "saved", "received"];
+
+export const LISTS = ["top", ...OWN_LISTS];
 
 const lengths = new Map<string, number>();
 
 export function lengthen(id: string): void {
   lengths.set(id, (lengths.get(id) ?? STEP) + 2 * STEP);
+}
+
+export function clearOwnLists(): void {
+  for (const id of OWN_LISTS) {
+    fill(byId(id));
+    byId(id).ariaBusy = user ? "true" : null;
+    byId(`more-${id}`).hidden = true;
+  }
 }
 
 async function showList<Entry extends { item: string }>(
@@ -17,16 +29,19 @@ async function showList<Entry extends { item: string }>(
   noteOf: (entry: Entry) => string,
 ): Promise<void> {
   const length = lengths.get(id) ?? STEP;
+  const readFor = user;
   const rows: HTMLElement[] = [];
   for await (const entry of entries) {
     rows.push(element("li", {}, element("span", {}, entry.item), element("span", {}, noteOf(entry))));
     if (rows.length > length) break;
   }
+  if (user !== readFor) return;
+  byId(id).ariaBusy = null;
   fill(byId(id), ...rows.slice(0, length));
   byId(`more-${id}`).hidden = rows.length <= length;
 }
 
-export async function showLists(backend: Client, { posts, bookmarks }: Types, user: string): Promise<void> {
+export async function showLists(backend: Client, { posts, bookmarks }: Types): Promise<void> {
   const me = user ? backend.as(user) : undefined;
   await Promise.all([
     showList("top", backend.allTop(posts, { window: "all" }), ({ score }) => `${score}`),

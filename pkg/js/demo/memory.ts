@@ -1,29 +1,42 @@
 // What a reload remembers. Where storage is refused, that is nothing.
 
-interface Memory {
-  /** "" is signed out. */
-  user: string;
-  added: { item: string; author: string }[];
+export interface AddedPost {
+  item: string;
+  author: string;
 }
 
 const KEY = "likes-demo";
 
-function recall(): Partial<Memory> {
+function recall<T>(storage: () => Storage): Partial<T> {
   try {
-    return JSON.parse(localStorage.getItem(KEY) ?? "{}");
+    return JSON.parse(storage().getItem(KEY) ?? "{}");
   } catch {
     return {};
   }
 }
 
-export const memory: Memory = { user: "ada", added: [], ...recall() };
-
-export function remember(changes: Partial<Memory>): void {
-  // Another tab may have added posts.
-  const stored = recall().added ?? [];
-  Object.assign(memory, changes);
-  const added = [...stored, ...memory.added.filter(({ item }) => !stored.some((post) => post.item === item))];
+function remember(storage: () => Storage, value: object): void {
   try {
-    localStorage.setItem(KEY, JSON.stringify({ ...memory, added }));
+    storage().setItem(KEY, JSON.stringify(value));
   } catch {}
+}
+
+/** Each tab has its own user. "" is signed out. */
+export let user = recall<{ user: string }>(() => sessionStorage).user ?? "ada";
+
+export function setUser(name: string): void {
+  user = name;
+  remember(() => sessionStorage, { user });
+}
+
+/** All tabs share these, so they are read anew each time. */
+export const addedPosts = (): AddedPost[] => recall<{ added: AddedPost[] }>(() => localStorage).added ?? [];
+
+export function forgetPost(item: string): void {
+  remember(() => localStorage, { added: addedPosts().filter((post) => post.item !== item) });
+}
+
+export function rememberPost(post: AddedPost): void {
+  forgetPost(post.item);
+  remember(() => localStorage, { added: [...addedPosts(), post] });
 }

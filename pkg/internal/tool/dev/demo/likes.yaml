@@ -1,7 +1,8 @@
 # The types that likes dev --demo adds.
 types:
   message:
-    reactions: ["👍", "🎉", "❤️", "👀"]
+    reactions: any
+    custom: true
     several: true
   answer:
     reactions: {up: 1, down: -1}
@@ -11,3 +12,5 @@ types:
   article:
     reactions: [like, love, haha, wow]
     visitors: true
+    # Each time someone signs out and likes, they are a new visitor at the same address.
+    visitors_per_address: 1000
