@@ -11,7 +11,7 @@ const mangleProps = new RegExp(`^(${INTERNAL.split(/\s+/).join("|")})$`);
 const button = await minify(await bundle("src/served.ts", { minifySyntax: true, mangleProps }), {
   module: true,
   ecma: 2020,
-  compress: { passes: 3, hoist_funs: true, sequences: false, unsafe_arrows: true, pure_getters: true, unsafe: true },
+  compress: { passes: 3, inline: 1, hoist_funs: true, sequences: false, unsafe_arrows: true, pure_getters: true, unsafe: true },
 });
 
 export default { "api/web/files/like-button.js": `${button.code}\n` };
