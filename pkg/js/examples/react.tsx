@@ -1,5 +1,5 @@
-import { type Config, type Count, configure } from "@likes/likes/react";
-import { useEffect, useState } from "react";
+import { type Config, type Count, configure, type LikeButton } from "@likes/likes/react";
+import { useEffect, useRef, useState } from "react";
 
 interface PostProps {
   api: string;
@@ -12,17 +12,19 @@ interface PostProps {
 
 export function Post({ api, token, id, likes, config }: PostProps) {
   const [thanks, setThanks] = useState(false);
+  const button = useRef<LikeButton>(null);
   useEffect(() => configure({ api, token }), [api, token]);
+  // Without server rendering, onlike-change={…} will do. React 19 does not attach it to an element that it hydrates.
+  useEffect(() => {
+    const unmounted = new AbortController();
+    const { signal } = unmounted;
+    button.current?.addEventListener("like-change", ({ detail }) => setThanks(detail.reaction !== null), { signal });
+    return () => unmounted.abort();
+  }, []);
   return (
     <p>
       {config && <meta name="likes-config" content={JSON.stringify(config)} />}
-      <like-button
-        type="post"
-        item={id}
-        state={JSON.stringify(likes)}
-        live
-        onlike-change={(event) => setThanks(event.detail.reaction !== null)}
-      />
+      <like-button ref={button} type="post" item={id} state={JSON.stringify(likes)} live />
       {thanks && "Thank you!"}
     </p>
   );

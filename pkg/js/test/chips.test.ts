@@ -87,15 +87,19 @@ test("the picker loads when it is first opened, searches, and adds an emoji", as
   expect((await stack.held("ada", "M", "message")).sort()).toEqual(["🌮", "👍"]);
 
   await tab.page.reload();
-  await pick(tab, "rocket");
+  await pick(tab, "burrito");
   await tab.shows({ count: "1 2 1", waiting: false });
   expect(network.seen(/like-emoji/).map(({ line }) => line.split("?")[0])).toEqual(["GET /v1/like-emoji.json"]);
 });
 
-test("the picker is accessible, fits a phone, and closes by Escape", async ({ site }) => {
+test("the picker opens at the smileys, is accessible, fits a phone, and closes by Escape", async ({ site }) => {
   const tab = await site.visit(`<p style="margin: 45vh 45vw">${M}</p>`);
   await tab.page.setViewport({ width: 360, height: 640 });
+  await tab.page.evaluate((parrot) => configure({ images: { ":party_parrot:": parrot } }), PARROT);
   await openPicker(tab);
+  const category = (): Promise<unknown> =>
+    tab.page.evaluate(() => part("picker").shadowRoot?.querySelector("[role=tab][aria-selected=true]")?.ariaLabel);
+  await becomes(category, "Smileys and emoticons");
   const box = await tab.page.evaluate(() => part("picker").getBoundingClientRect().toJSON());
   expect(Math.min(box.left, box.top, 360 - box.right, 640 - box.bottom)).toBeGreaterThanOrEqual(0);
   expect(await violationsOf(tab.page)).toEqual([]);

@@ -42,7 +42,9 @@ async function add(page: Page, id: string): Promise<void> {
 
 test("it shows each kind of like and a ranking, accessibly", async ({ site, stack }) => {
   const page = await open(site, stack.url);
-  await says(page, buttonOf("message", "shipped"), "3 | ❤️ 2 | 🎉 7 | 👍 4");
+  const chips = (): Promise<unknown[]> =>
+    page.$$eval(buttonOf("message", "shipped"), (all) => all.map((chip) => chip.ariaLabel).sort());
+  await becomes(chips, [":shipit: 3", "❤️ 2", "🎉 7", "👍 4"]);
   await page.click(buttonOf("post", "night-train"));
   await page.click(buttonOf("bookmark", "tide-pools"));
   await page.click(`[item=shipped] >>> [aria-label^="🎉"]`);

@@ -61,8 +61,15 @@ test("its types take the example, and refuse a mistake", async () => {
     const first = (delivery: Delivery): boolean => delivery.data.first;
     likes.top("post", { window: "year" });`,
   );
+  await write(
+    "handler.tsx",
+    `import "@likes/likes/react";
+    export const button = <like-button item="X" onlike-change={({ detail }) => detail.held.length} />;`,
+  );
   const flags = "--strict --noEmit --skipDefaultLibCheck --module nodenext --target es2022 --jsx react-jsx".split(" ");
-  const report = await run(resolve("node_modules/.bin/tsc"), [...flags, "post.tsx", "typed.ts"]).catch((error) => error.message);
+  const report = await run(resolve("node_modules/.bin/tsc"), [...flags, "post.tsx", "handler.tsx", "typed.ts"]).catch(
+    (error) => error.message,
+  );
   expect(report.match(/^.*error TS.*$/gm)).toEqual([expect.stringMatching(/^typed.ts\(6,.*"year"/)]);
 });
 

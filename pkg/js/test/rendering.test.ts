@@ -52,6 +52,7 @@ const RESERVE = "like-button:not(:defined) { display: inline-flex; vertical-alig
 const PAGES = {
   "state, and a script that blocks rendering": { state: true, blocking: true, style: "", steady: true },
   "state, and room kept for a late script": { state: true, blocking: false, style: RESERVE, steady: true },
+  "state, and no room kept for a late script": { state: true, blocking: false, style: "", steady: false },
   "no state": { state: false, blocking: false, style: "", steady: false },
 };
 

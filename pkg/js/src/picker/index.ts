@@ -57,8 +57,8 @@ export const showPicker: PickerModule["showPicker"] = async (menu, rules, settin
   picker.customEmoji = rules.custom ? customEmojiOf(settings) : [];
   picker.i18n = wordsOf(settings);
   if (menu.firstChild !== picker) menu.prepend(picker);
-  const search = picker.shadowRoot?.querySelector("input") as HTMLInputElement;
-  search.value = "";
-  search.dispatchEvent(new Event("input"));
-  search.focus();
+  // Once it is drawn, it turns to the smileys, which also clears the last search. By itself it would start at the custom names.
+  await new Promise(requestAnimationFrame);
+  picker.shadowRoot?.querySelector<HTMLElement>('[data-group-id="0"]')?.click();
+  picker.shadowRoot?.querySelector("input")?.focus();
 };

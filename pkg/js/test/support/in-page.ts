@@ -51,5 +51,5 @@ for (const name of ["like-change", "like-error"] as const) {
 }
 
 globalThis.button = (n = 0) => document.querySelectorAll("like-button")[n];
-globalThis.part = (name, n) => button(n).shadowRoot?.querySelector(`[part~=${name}], [aria-label^="${name}"]`) as HTMLElement;
+globalThis.part = (name, n) => button(n).shadowRoot?.querySelector(`[part~="${name}"], [aria-label^="${name}"]`) as HTMLElement;
 globalThis.configure = (changes) => (customElements.get("like-button") as typeof LikeButton).configure(changes);
