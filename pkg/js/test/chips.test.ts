@@ -43,7 +43,8 @@ async function openPicker(tab: Tab, n = 0): Promise<void> {
 /** Searches, and chooses the first result by keyboard once it is the one that is wanted. */
 async function pick(tab: Tab, words: string, n = 0): Promise<void> {
   await openPicker(tab, n);
-  await tab.page.keyboard.type(words);
+  // All at once, since the results of each further letter would take the selection away.
+  await tab.page.keyboard.sendCharacter(words);
   const first = (): Promise<unknown> =>
     tab.page.evaluate((n) => part("picker", n).shadowRoot?.querySelector("#search-results [role=option]")?.ariaLabel, n);
   await becomes(first, expect.stringContaining(words));

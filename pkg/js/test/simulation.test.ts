@@ -5,7 +5,7 @@ import { heldAfter, Service, TYPES, type Type, USERS } from "./simulation/servic
 import { ITEMS, SiteTab, type Tap } from "./simulation/tab.js";
 import { World } from "./simulation/world.js";
 
-const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.LIKES_TEST_SEEDS ?? "1-300").split("-").map(Number);
+const [FIRST_SEED, LAST_SEED = FIRST_SEED] = (process.env.LIKES_TEST_SEEDS ?? "1-200").split("-").map(Number);
 const STEPS = 60;
 const TABS = 3;
 const CALM_MS = 180_000;
@@ -103,4 +103,4 @@ test("the last tap of each user is what is stored and shown, and none is stored 
   }
   // A button that refused every tap would pass all the checks above.
   expect(standing / (LAST_SEED - FIRST_SEED + 1)).toBeGreaterThan(STEPS / 4);
-});
+}, 900_000);

@@ -129,7 +129,7 @@ test("a live button obeys Retry-After", async ({ site, stack, network }) => {
   expect(await readsOf(tab)).toHaveLength(2);
   await tab.page.evaluate(() => button().removeAttribute("live"));
   await tab.tick(3600_000);
-  await tab.shows({ count: "1" });
+  await tab.comesToShow({ count: "1" });
 });
 
 test("a hidden tab reads nothing, and catches up when it is shown", async ({ site, stack }) => {

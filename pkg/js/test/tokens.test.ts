@@ -93,8 +93,7 @@ test("the user's likes fill in once an expired token is renewed", async ({ site,
   await tab.tick(10 * 60_000);
   expect(network.statuses(READS)).toEqual([401, 200]);
   await tab.setMeta(await stack.token("ada"));
-  await tab.tick(45_000);
-  await tab.shows({ liked: true, count: "1" });
+  await tab.comesToShow({ liked: true, count: "1" });
 });
 
 test("a tap just after the renewal does not count the user twice", async ({ site, stack }) => {

@@ -30,7 +30,7 @@ export class Tab {
   /** As shows, while frozen timers move on. */
   comesToShow(wanted: Partial<Look>, n = 0): Promise<void> {
     return eventually(async () => {
-      await this.tick(250);
+      await this.tick(500);
       expect(await this.look(n)).toMatchObject(wanted);
     });
   }
