@@ -1,0 +1,88 @@
+// Who is signed in. Only this module asks the page for a token.
+import { attempt } from "./attempt.js";
+import { sleep, TIMEOUT_MS } from "./service.js";
+import { settings } from "./settings.js";
+
+/** Some login libraries say "signed out" by throwing. One that names nobody and throws for this long means it. */
+const THROWING_MS = 5000;
+
+export interface Caller {
+  /** The same for all of one user's tokens, and "" for someone who is not signed in. */
+  who: string;
+  bearer?: string;
+  /** A read with this token got 401. */
+  refused?: boolean;
+}
+
+export enum Status {
+  /** The page has not answered since it loaded, or since it said that the user may have changed. */
+  NotKnown,
+  /** The token function threw or took too long. Its answer before that, if there is one, still holds. */
+  CouldNotAsk,
+  SignedOut,
+  SignedIn,
+}
+
+export type SignIn =
+  | { phase: Status.NotKnown; caller?: undefined }
+  | { phase: Status.CouldNotAsk; caller?: Caller }
+  | { phase: Status.SignedOut | Status.SignedIn; caller: Caller };
+
+export let signIn: SignIn = { phase: Status.NotKnown };
+
+/** Whose likes the page shows: the last caller's, also while the next is not known. */
+export let shownWho: string | undefined;
+
+let onNewCaller: (shownBefore: string | undefined) => void;
+let questions = 0;
+/** The answer to an earlier question than this one is out of date. */
+let oldestValid = 0;
+let firstThrewAt = 0;
+
+/** The listener is called when a caller becomes known, or gives way to another person. */
+export function watchCaller(listener: typeof onNewCaller): void {
+  onNewCaller = listener;
+}
+
+/** The user may have changed, so nothing that was asked until now says who is here. */
+export function forgetCaller(): void {
+  signIn = { phase: Status.NotKnown };
+  oldestValid = ++questions;
+  firstThrewAt = 0;
+}
+
+function whoIs(token: string): string {
+  const claims = attempt(() => JSON.parse(atob(token.split(".")[1].replace(/-/g, "+").replace(/_/g, "/"))));
+  return JSON.stringify(claims?.sub ? [claims.iss, claims.sub] : { ...claims, exp: 0, iat: 0, nbf: 0, jti: 0 });
+}
+
+/** Asks for the token, and never fails. Unless the page gives a promise, signIn is up to date before this returns. */
+export async function identify(): Promise<void> {
+  const question = ++questions;
+  const unanswered = {};
+  let token: unknown;
+  try {
+    token = typeof settings.token === "function" ? settings.token() : settings.token;
+    if (token && typeof token !== "string") token = await Promise.race([token, sleep(TIMEOUT_MS).then(() => unanswered)]);
+  } catch {
+    firstThrewAt ||= Date.now();
+    token = !signIn.caller?.who && navigator.onLine && Date.now() - firstThrewAt > THROWING_MS ? "" : unanswered;
+  }
+  if (question < oldestValid) return;
+  if (token === unanswered) {
+    signIn = { phase: Status.CouldNotAsk, caller: signIn.caller };
+  } else {
+    oldestValid = question;
+    accept(token ? { who: whoIs(`${token}`), bearer: `Bearer ${token}` } : { who: "" });
+  }
+}
+
+function accept(caller: Caller): void {
+  const before = signIn.caller;
+  const shownBefore = shownWho;
+  // The same token keeps what is known of it.
+  if (before && before.bearer === caller.bearer) caller = before;
+  signIn = { phase: caller.who ? Status.SignedIn : Status.SignedOut, caller };
+  shownWho = caller.who;
+  if (caller.who !== before?.who) onNewCaller(shownBefore);
+}
