@@ -18,8 +18,8 @@ NODE_MODULES := pkg/js/node_modules/.package-lock.json
 run: quick-build
 	bin/likes dev --demo $(ARGS)
 
-# Without inlining and debug data, and with fewer collections, the compiler needs under half the time. Most of
-# what is saved is for go-redis, whose thousands of methods get wrappers in every package that sees its types.
+# Without inlining and debug data, and with fewer collections, the compiler is done much sooner.
+# docs/testing.md says why.
 quick-build: QUICK := -gcflags='all=-l -dwarf=false' -ldflags=-w
 build quick-build:
 	@test -e bin/likes || echo "Downloading and compiling Likes, with stand-ins for AWS and Redis. The first time takes about a minute on two cores, and later a few seconds."

@@ -45,7 +45,7 @@ const (
 	All     = "all"
 )
 
-// Config is every setting. docs/deployment.md explains each under its parameter's name.
+// Config is every setting. docs/parameters.md explains each under its parameter's name.
 type Config struct {
 	Stack string `env:"STACK" envDefault:"likes"`
 	Size  string `env:"SIZE" envDefault:"full"`

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// These bound an investigation's reads. docs/moderation.md gives the bound in read units.
+// These bound an investigation's reads. docs/performance.md gives the bound in read units.
 const (
 	// MostLikes is how many of the item's newest likes are looked at.
 	MostLikes = 500

@@ -141,9 +141,9 @@ func TestTemplatePassesEverySettingWithTheCodesDefault(t *testing.T) {
 }
 
 func TestEveryParameterAndAlarmIsInTheManual(t *testing.T) {
-	deployment, runbook := string(must(os.ReadFile(root+"docs/deployment.md"))), string(must(os.ReadFile(root+"docs/monitoring.md")))
+	reference, runbook := string(must(os.ReadFile(root+"docs/parameters.md"))), string(must(os.ReadFile(root+"docs/monitoring.md")))
 	for name := range template["Parameters"].(tree) {
-		assert.True(t, strings.Contains(deployment, "`"+name+"`"), name)
+		assert.True(t, strings.Contains(reference, "`"+name+"`"), name)
 	}
 	for name, resource := range template["Resources"].(tree) {
 		assert.True(t, at(resource, "Type") != "AWS::CloudWatch::Alarm" || strings.Contains(runbook, "`"+name+"`"), name)
