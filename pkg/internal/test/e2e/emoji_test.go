@@ -169,7 +169,7 @@ func TestImportPassesTheLimitsButNotWithoutEnd(t *testing.T) {
 		rows = append(rows, client.Row{Type: "message", Item: "M", User: fmt.Sprint("u", n/30), Reaction: custom(n)})
 	}
 	imported := must(s.Admin.Import(ctx, rows))
-	assert.Equal(t, []int{500, 500}, []int{int(imported.Queued), imported.Refused[0].Row})
+	assert.Equal(t, []int{500, 500}, []int{imported.Queued, imported.Refused[0].Row})
 	s.Drain()
 	assert.Len(t, s.reactionsOf(message), 500)
 	assert.Len(t, must(s.Admin.Import(ctx, rows[499:])).Refused, 2)

@@ -166,7 +166,7 @@ func TestEveryStoredFormatOpensWhole(t *testing.T) {
 	if *writeFormat != "" {
 		require.NoError(t, os.WriteFile("testdata/"+*writeFormat, releases["today"], 0o600))
 	}
-	holds := map[string]func(*stack){"format1.json": (*stack).holdsFormat1, "format2.json": (*stack).holdsFormat2}
+	holds := map[string]func(*stack){"format1.json": (*stack).holdsFormat1, "format2.json": (*stack).holdsFormat2, "format3.json": (*stack).holdsFormat3}
 	for name := range holds {
 		releases[name] = must(os.ReadFile("testdata/" + name))
 	}

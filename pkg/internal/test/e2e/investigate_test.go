@@ -22,9 +22,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// likeInStep has each of n accounts like X and seven other items.
-func (s *stack) likeInStep(kind string, n int, options func() []client.WriteOption) (users []string) {
-	for i := range n {
+// likeInStep has each of eight accounts like X and seven other items.
+func (s *stack) likeInStep(kind string, options func() []client.WriteOption) (users []string) {
+	for i := range 8 {
 		users = append(users, fmt.Sprint("sock", i))
 		for _, item := range []string{"X", "a", "b", "c", "d", "e", "f", "é"} {
 			s.like(users[i], client.Ref{Type: kind, Item: item}, options()...)
@@ -41,7 +41,7 @@ func TestInvestigationGoesByArrivalWhateverTheLikesSay(t *testing.T) {
 	s := start(t, withFile("types: {post: {visitors: true, networks: true}, video: {}, saved: {private: true}}"))
 	s.Clock.Stop()
 	random := rand.New(rand.NewPCG(1, 1))
-	ring := s.likeInStep("post", 8, func() []client.WriteOption {
+	ring := s.likeInStep("post", func() []client.WriteOption {
 		return []client.WriteOption{client.At(s.Clock.Now().Add(-time.Duration(1+random.IntN(160)) * time.Hour))}
 	})
 	s.like("new", x)
@@ -158,8 +158,8 @@ func TestScoutGoesRoundHourlyAndLooksAgainOnlyAtWhatHasChanged(t *testing.T) {
 		return n / 2
 	}
 	assert.Zero(t, investigations())
-	ring := s.likeInStep("post", 8, now)
-	s.likeInStep("saved", 8, now)
+	ring := s.likeInStep("post", now)
+	s.likeInStep("saved", now)
 	s.Clock.Advance(30 * time.Minute)
 	assert.Zero(t, investigations())
 	s.Clock.Advance(30 * time.Minute)
@@ -188,7 +188,7 @@ func TestSuspectIsForgottenAfterAWeek(t *testing.T) {
 		rows = append(rows, client.Row{Type: "post", Item: fmt.Sprint("old", i), User: "sock0", At: time.Unix(1e9+86400*int64(i), 0)})
 	}
 	s.load(rows...)
-	s.likeInStep("post", 8, now)
+	s.likeInStep("post", now)
 	s.pass()
 	assert.Contains(t, must(s.Admin.Suspects(ctx))[0].Reason, "8 accounts")
 	s.Clock.Advance(7*24*time.Hour + time.Minute)
@@ -221,7 +221,7 @@ func TestConsoleIsServedUnderAStrictPolicy(t *testing.T) {
 func TestUnreadableLikeHidesNoRing(t *testing.T) {
 	t.Parallel()
 	s := start(t)
-	s.likeInStep("post", 8, now)
+	s.likeInStep("post", now)
 	for _, row := range s.Rows(s.Config.EdgesTable) {
 		if testkit.Text(row, "user") == "sock0" && testkit.Text(row, "item") == "a" {
 			row["v"] = &types.AttributeValueMemberN{Value: "99"}
