@@ -96,8 +96,8 @@ Parameters:
   CacheMinimumEcpu:
     Type: String
     Default: "0"
-    AllowedPattern: "0|[1-9][0-9]{3,7}"
-    Description: The ECPU a second that the cache keeps ready, from 1000, which are billed whether used or not; 0 is none.
+    AllowedPattern: "0|[1-9][0-9]{3,7}|unset"
+    Description: The ECPU a second that the cache keeps ready, from 1000, which are billed whether used or not; 0 is none. Only an upgrade needs unset; see docs/upgrading.md.
   ReconcileMode: {Type: String, Default: repair, AllowedValues: [repair, report], Description: Whether reconcile mends what it finds.}
   ReconcileHourUtc: {Type: Number, Default: 4, MinValue: 0, MaxValue: 23, Description: The off-peak hour at which the daily check of every count starts.}
   ReconcileRowsPerRun: {Type: Number, Default: 1000000, MinValue: 1, MaxValue: 1000000000, Description: The most rows that one run of reconcile reads.}
@@ -145,6 +145,7 @@ Conditions:
   OverIpv6: !And [!Condition IsFull, !Equals [!Ref SqsRoute, ipv6]]
   OwnIpv6: !And [!Condition OwnVpc, !Condition OverIpv6]
   OwnSqsEndpoint: !And [!Condition OwnVpc, !Not [!Condition OverIpv6]]
+  StatesMinimumEcpu: !Not [!Equals [!Ref CacheMinimumEcpu, unset]]
   HasAccessLog: !Equals [!Ref AccessLog, "true"]
   HasTracing: !Equals [!Ref Tracing, "true"]
   HasChangeFeed: !Equals [!Ref ChangeFeed, "true"]
@@ -359,6 +360,7 @@ Resources:
         ConsoleScript: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/console.js"}}
         ConsoleStyle: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/console.css"}}
         Investigate: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/investigate/{type}"}}
+        Removal: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/removals"}}
         Suspects: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/suspects"}}
         Blocks: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/blocks"}}
         Job: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/jobs/{id}"}}
@@ -668,8 +670,8 @@ Resources:
       Engine: valkey
       CacheUsageLimits:
         DataStorage: {Maximum: !Ref CacheMaxGigabytes, Unit: GB}
-        # A minimum can be set to 0, but not left out again.
-        ECPUPerSecond: {Minimum: !Ref CacheMinimumEcpu}
+        # A minimum can be set to 0, but not left out again. So only an upgrade, which may have to roll back to a template without one, leaves it out.
+        ECPUPerSecond: !If [StatesMinimumEcpu, {Minimum: !Ref CacheMinimumEcpu}, !Ref AWS::NoValue]
       SecurityGroupIds: [!Ref ServiceGroup]
       SubnetIds: !If [OwnVpc, [!Ref SubnetA, !Ref SubnetB], !Ref SubnetIds]
 
@@ -683,15 +685,13 @@ Resources:
       VpcId: !If [HasVpcId, !Ref VpcId, !Ref Vpc]
       SecurityGroupEgress:
         - {IpProtocol: "-1", CidrIp: 0.0.0.0/0}
-        - !If
-          - OverIpv6
-          - IpProtocol: tcp
-            FromPort: 443
-            ToPort: 443
-            CidrIpv6: ::/0
-            # DependsOn takes no condition, and this makes the functions wait for their addresses and route.
-            Description: !If [OwnIpv6, !Sub "SQS, from ${SubnetAIpv6.Id} and ${SubnetBIpv6.Id} by ${Ipv6Route.CidrBlock}", SQS]
-          - !Ref AWS::NoValue
+        # It is there on both routes, so that functions keep IPv6 until they have changed over to the endpoint.
+        - IpProtocol: tcp
+          FromPort: 443
+          ToPort: 443
+          CidrIpv6: ::/0
+          # DependsOn takes no condition, and this makes the functions wait for their addresses and route.
+          Description: !If [OwnIpv6, !Sub "SQS, from ${SubnetAIpv6.Id} and ${SubnetBIpv6.Id} by ${Ipv6Route.CidrBlock}", SQS]
   ServiceGroup:
     Type: AWS::EC2::SecurityGroup
     Condition: IsFull
@@ -702,7 +702,10 @@ Resources:
       SecurityGroupIngress:
         - {IpProtocol: tcp, FromPort: 6379, ToPort: 6380, SourceSecurityGroupId: !Ref FunctionGroup}
         # SQS checks its callers itself. By address, functions keep their queue while their group is being replaced.
-        - !If [OwnVpc, {IpProtocol: tcp, FromPort: 443, ToPort: 443, CidrIp: 10.77.0.0/16}, !Ref AWS::NoValue]
+        - !If
+          - OwnVpc
+          - {IpProtocol: tcp, FromPort: 443, ToPort: 443, CidrIp: 10.77.0.0/16}
+          - {IpProtocol: tcp, FromPort: 443, ToPort: 443, SourceSecurityGroupId: !Ref FunctionGroup}
   Vpc:
     Type: AWS::EC2::VPC
     Condition: OwnVpc

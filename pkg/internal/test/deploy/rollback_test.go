@@ -78,6 +78,11 @@ func TestWhatChangingEachParameterAndChangingItBackLoses(t *testing.T) {
 	}
 }
 
+func listAt(node any, path string) []any {
+	list, _ := at(node, path).([]any)
+	return list
+}
+
 // requireReversible checks what is updated in place, where AWS cannot undo every change.
 func requireReversible(t *testing.T, before, after *deployment, why string) {
 	for name, was := range before.Resources {
@@ -86,8 +91,10 @@ func requireReversible(t *testing.T, before, after *deployment, why string) {
 			continue
 		}
 		if !replaces(was, now) {
-			assert.Equal(t, at(was, "Properties.SecurityGroupEgress") == nil, at(now, "Properties.SecurityGroupEgress") == nil,
-				"%s: %s would be left with no way out", why, name)
+			const minimum = "Properties.CacheUsageLimits.ECPUPerSecond"
+			assert.Equal(t, at(was, minimum) == nil, at(now, minimum) == nil, "%s: %s cannot lose its minimum", why, name)
+			assert.Len(t, listAt(now, "Properties.SecurityGroupEgress"), len(listAt(was, "Properties.SecurityGroupEgress")),
+				"%s: %s would lose a way out, in the update or in its rollback", why, name)
 		} else if name == "Cache" {
 			assert.NotEqual(t, at(was, "Properties.ServerlessCacheName"), at(now, "Properties.ServerlessCacheName"), "%s: a new cache needs a new name", why)
 		}
@@ -96,9 +103,9 @@ func requireReversible(t *testing.T, before, after *deployment, why string) {
 
 func TestUpgradeFromEachReleaseLosesNoDataAndCanBeRolledBack(t *testing.T) {
 	for _, release := range releases {
-		before := deployedFrom(release)
-		requireReversible(t, before, deployed(), release)
-		assert.Subset(t, []string{"FunctionGroup", "AccessLogs"}, effects(before, deployed()), release)
+		before, after := deployedFrom(release), deployed("CacheMinimumEcpu=unset")
+		requireReversible(t, before, after, release)
+		assert.Subset(t, []string{"FunctionGroup", "AccessLogs"}, effects(before, after), release)
 	}
 }
 
@@ -110,7 +117,7 @@ func TestFunctionsKeepTheirQueueWhileTheirGroupIsReplaced(t *testing.T) {
 	}, rules)
 }
 
-func TestCachesMinimumIsAlwaysStated(t *testing.T) {
+func TestCachesMinimumIsStatedAlsoWhenItIsNone(t *testing.T) {
 	for _, minimum := range []string{"0", "5000"} {
 		assert.Equal(t, minimum, at(deployed("CacheMinimumEcpu="+minimum).Resources, "Cache.Properties.CacheUsageLimits.ECPUPerSecond.Minimum"))
 	}
