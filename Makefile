@@ -88,10 +88,13 @@ dist:
 	cp pkg/internal/tool/sample/LICENSE dist/$(NAME)/LICENSE-sample-data
 	tar -czf dist/$(NAME).tar.gz -C dist $(NAME)
 
-# make deploy ENV=staging deploys a second stack. CHECK=--offline goes on while a login provider cannot be reached.
-ENV := $(or $(LIKES_ENV),default)
+# make deploy ENV=staging deploys a second stack. Shells use ENV too, so one that is inherited counts only if samconfig.toml has it.
+ENV := $(or $(LIKES_ENV),$(if $(ENV),$(if $(shell grep -F '[$(ENV).' samconfig.toml),$(ENV))),default)
+# CHECK=--offline leaves the login providers alone, and CHECK=no skips the check. It cannot see parameters that are given in ARGS.
+CHECK := $(if $(findstring --parameter-overrides,$(ARGS))$(findstring --config-,$(ARGS)),no)
 deploy: quick-build
-	bin/likes check --env $(ENV) $(if $(CONFIG),--config $(CONFIG)) $(CHECK)
+	@grep -q Jwks samconfig.toml || { echo "samconfig.toml names no keys: run bin/likes init first. For a stack that exists, copy its Jwks there instead" >&2; exit 1; }
+	$(if $(filter no,$(CHECK)),,bin/likes check --env $(ENV) $(if $(CONFIG),--config $(CONFIG)) $(CHECK))
 	LIKES_ENV=$(ENV) sam build --config-env $(ENV)
 	sam deploy --config-env $(ENV) $(ARGS)
 

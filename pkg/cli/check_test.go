@@ -22,14 +22,16 @@ func TestCheckNamesWhatWouldFailADeploy(t *testing.T) {
 		{jwks + "Relay=true", login(issuer.Name + "x"), "", "cannot be fetched"},
 		{jwks + "Relay=true", login(issuer.Name + "x"), "--offline", ""},
 		{jwks, login(issuer.Name), "", "need Relay=true"},
-		{jwks + "Relay=true", fmt.Sprintf(hook, "ssm:/other/a"), "", "begin with ssm:/likes/"},
-		{jwks + "Relay=true", fmt.Sprintf(hook, "env:SECRET"), "", "begin with ssm:/likes/"},
+		{jwks + "Relay=true", fmt.Sprintf(hook, "ssm:/other/a"), "", "^Warning: .* not under the WebhookSecretsPath /likes/"},
+		{jwks + "Relay=true", fmt.Sprintf(hook, "env:SECRET"), "", "written as ssm:/PATH"},
 		{jwks + "Relay=true WebhookSecretsPath=/other/", fmt.Sprintf(hook, "ssm:/other/a"), "", ""},
 		{"", "", "", "names no keys"},
 		{"Jwks=base64:e30=", "", "", "usable key set"},
-		{"Jwks=https://a.example/keys Audience=a", "", "", "cannot reach"},
+		{"Jwks=https://a.example/keys Audience=a", "", "", "^Warning: .*cannot reach"},
 		{"Jwks=https://a.example/keys Audience=a Size=small", "", "", ""},
-		{jwks + "Sise=small UserBurst=1.5 BatchSize=0 Size=tiny", "", "", `(?s)BatchSize.*at least 1.*no parameter "Sise".*full, small.*UserBurst.*whole number`},
+		{jwks + "UserBurst=1.5 BatchSize=0 Size=tiny UserClaim=", "", "", `(?s)BatchSize.*at least 1.*full, small.*UserBurst.*whole number.*UserClaim`},
+		{jwks + "Sise=small", "", "", `^Warning: .*no parameter "Sise"`},
+		{jwks + "ParameterKey=Size,ParameterValue=tiny", "", "", `Size is "tiny"`},
 		{jwks + "CacheMinimumEcpu=5", "", "", "CacheMinimumEcpu.*matches"},
 		{jwks + "VpcId=vpc-1 SubnetIds=subnet-1", "", "", "two or three subnets"},
 		{jwks + "ProxyHeader=X-Client", "", "", "PROXY_SECRET"},
@@ -39,7 +41,7 @@ func TestCheckNamesWhatWouldFailADeploy(t *testing.T) {
 			"template.yaml": shippedTemplate, "likes.yaml": c.file, "samconfig.toml": "[default.deploy.parameters]\nparameter_overrides = '" + c.parameters + "'",
 		})
 		got := likes(t, strings.Fields("check "+c.flags)...)
-		assert.Equal(t, c.cause != "", got.status == 1, "%s: %s", c.parameters, got.err)
+		assert.Equal(t, c.cause != "" && !strings.HasPrefix(c.cause, "^Warning"), got.status == 1, "%s: %s", c.parameters, got.err)
 		assert.Regexp(t, c.cause, got.err)
 	}
 }

@@ -40,8 +40,8 @@ func (i *initCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	before, path, settings := sam.Text, i.Env.Settings(), config.Defaults()
-	if err := settings.ReadFile(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	before, settings := sam.Text, config.Defaults()
+	if err := settings.ReadFile(i.Env.Settings()); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	if !sam.HasEnv() {
@@ -52,7 +52,7 @@ func (i *initCommand) Run(c *console) error {
 	if err := i.setRegion(c, sam); err != nil {
 		return err
 	}
-	newSettings, err := i.settingsFile(c, path)
+	path, newSettings, err := i.settingsFile(c, sam)
 	if err == nil && newSettings != nil {
 		settings = config.Defaults()
 		err = settings.ParseFile(newSettings)
@@ -87,16 +87,19 @@ func (i *initCommand) ask(c *console, format string, args ...any) string {
 	return strings.TrimSpace(i.answers.Text())
 }
 
-// mayChange asks, unless the file has no value yet.
-func (i *initCommand) mayChange(c *console, name, written, wanted string) bool {
-	if written == wanted || written == "" || i.Yes {
+// mayChange asks, unless there is no value yet. It tells of a change that --yes has agreed to.
+func (i *initCommand) mayChange(c *console, file, name, written, wanted string) bool {
+	if written == wanted || written == "" {
 		return written != wanted
 	}
-	answer := strings.ToLower(i.ask(c, "%s has %s %s. Change it to %s? [y/N]", samconfig.FileName, name, written, wanted))
-	if answer != "y" && answer != "yes" {
-		c.printf("Kept %s %s.", name, written)
-		return false
+	if !i.Yes {
+		answer := strings.ToLower(i.ask(c, "%s has %s %s. Change it to %s? [y/N]", file, name, written, wanted))
+		if answer != "y" && answer != "yes" {
+			c.printf("Kept %s %s.", name, written)
+			return false
+		}
 	}
+	c.printf("Changed %s from %s to %s.", name, written, wanted)
 	return true
 }
 
@@ -108,26 +111,30 @@ func (i *initCommand) setRegion(c *console, sam *samconfig.File) error {
 	if region != "" && !regionName.MatchString(region) {
 		return fmt.Errorf("%q is not the name of a region, such as eu-west-1", region)
 	}
-	if !i.mayChange(c, "region", sam.Region, region) {
+	if !i.mayChange(c, samconfig.FileName, "region", sam.Region, region) {
 		return nil
 	}
 	return sam.SetRegion(region)
 }
 
 func (i *initCommand) setParameters(c *console, sam *samconfig.File, file config.File) error {
-	if i.Size != "" && i.mayChange(c, "Size", sam.Parameter("Size"), i.Size) {
+	size := sam.Parameter("Size")
+	if mayBeDeployed(sam) && i.Preset != "" {
+		size = cmp.Or(size, config.Full)
+	}
+	if i.Size != "" && i.mayChange(c, samconfig.FileName, "Size", size, i.Size) {
 		if err := sam.SetParameter("Size", i.Size); err != nil {
 			return err
 		}
 	}
-	if file.NeedsRelay() && i.mayChange(c, "Relay", sam.Parameter("Relay"), "true") {
+	if file.NeedsRelay() && i.mayChange(c, samconfig.FileName, "Relay", sam.Parameter("Relay"), "true") {
 		if err := sam.SetParameter("Relay", "true"); err != nil {
 			return err
 		}
 	}
 	key := i.Env.Own(keyFile)
 	// Keys that are named may be in use, and so may the stack's rules.
-	if sam.Parameter("Jwks") != "" {
+	if mayBeDeployed(sam) {
 		if _, err := os.Stat(key); err != nil {
 			c.printf("Jwks is set, so no key was made. likes token needs the %s that goes with it.", key)
 		}
@@ -145,3 +152,6 @@ func (i *initCommand) setParameters(c *console, sam *samconfig.File, file config
 	}
 	return errors.Join(err, sam.SetParameter("Jwks", asParameter(set)))
 }
+
+// mayBeDeployed is true once the stack has keys.
+func mayBeDeployed(sam *samconfig.File) bool { return sam.Parameter("Jwks") != "" }

@@ -24,42 +24,58 @@ var presetFiles embed.FS
 // presetSizes has the size that suits each kind of site at its start. A chat reads counts all the time.
 var presetSizes = map[string]string{"blog": config.Small, "forum": config.Small, "chat": config.Full}
 
-// settingsFile is the likes.yaml that init is to write: a preset's or, with none, one of examples. It is nil if the one that is there stays.
-func (i *initCommand) settingsFile(c *console, path string) ([]byte, error) {
-	existing, err := os.ReadFile(path)
+// settingsFile is the likes.yaml that init is to write: a preset's or, with none, one of examples. text is nil if the one that is there stays.
+func (i *initCommand) settingsFile(c *console, sam *samconfig.File) (path string, text []byte, err error) {
+	_, err = os.Stat(i.Env.Settings())
 	missing := errors.Is(err, fs.ErrNotExist)
-	if err != nil && !missing {
-		return nil, err
-	}
-	if missing && i.Preset == "" && i.Size == "" && !i.Yes {
+	if missing && !mayBeDeployed(sam) && i.Preset == "" && i.Size == "" && !i.Yes {
 		i.Preset = strings.ToLower(i.ask(c, "What is it for? blog (anyone can like), forum (votes), chat (emoji), or Enter for none of these:"))
 	}
-	if i.Preset == "" && missing {
-		return starterFile, nil
-	} else if i.Preset == "" {
-		return nil, nil
-	}
-	preset, err := presetFiles.ReadFile("presets/" + i.Preset + ".yaml")
 	switch {
-	case err != nil:
+	case i.Preset != "":
+		// A second environment's preset must not reach the first stack.
+		path = i.Env.Own(config.FileName)
+		text, err = i.presetFor(c, path)
+		return path, text, err
+	case missing:
+		return config.FileName, starterFile, nil
+	}
+	return "", nil, nil
+}
+
+// presetFor returns the preset's text if it is to be written to path, and takes the preset's size unless one was given.
+func (i *initCommand) presetFor(c *console, path string) ([]byte, error) {
+	preset, err := presetFiles.ReadFile("presets/" + i.Preset + ".yaml")
+	if err != nil {
 		return nil, fmt.Errorf("%.32q is not one of the presets blog, forum and chat", i.Preset)
-	case holdsOwnSettings(existing):
+	}
+	existing, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	was := presetOf(existing)
+	if was == "" && anySetting.Match(existing) {
 		return nil, fmt.Errorf("%s has settings of your own, which --preset would replace; move the file away, or leave --preset out", path)
 	}
-	if i.Size = cmp.Or(i.Size, presetSizes[i.Preset]); bytes.Equal(existing, preset) {
+	if was != i.Preset && !i.mayChange(c, path, "the preset", was, i.Preset) {
+		return nil, nil
+	}
+	if i.Size = cmp.Or(i.Size, presetSizes[i.Preset]); was == i.Preset {
 		return nil, nil
 	}
 	return preset, nil
 }
 
-// holdsOwnSettings is false of a file that has only comments, or is a preset as it was written.
-func holdsOwnSettings(text []byte) bool {
+var anySetting = regexp.MustCompile(`(?m)^\s*[^#\s]`)
+
+// presetOf names the preset that text is, as it was written, or is "".
+func presetOf(text []byte) string {
 	for name := range presetSizes {
 		if preset, _ := presetFiles.ReadFile("presets/" + name + ".yaml"); bytes.Equal(text, preset) {
-			return false
+			return name
 		}
 	}
-	return regexp.MustCompile(`(?m)^\s*[^#\s]`).Match(text)
+	return ""
 }
 
 // printNextSteps ends init with what to run and what to paste.

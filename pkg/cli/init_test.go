@@ -100,7 +100,7 @@ func TestInitNamesWhatIsWrongAndWritesNothing(t *testing.T) {
 		"at the project's root":  {},
 		"samconfig.toml: line 2": {"samconfig.toml": "version = 0.1\nregion = eu"},
 		"likes.yaml":             {"samconfig.toml": "", "likes.yaml": "typos: {}"},
-		"as Name=value":          {"samconfig.toml": "[default.deploy.parameters]\nparameter_overrides = 'ParameterKey=A,ParameterValue=b'"},
+		"as Name=value":          {"samconfig.toml": "[default.deploy.parameters]\nparameter_overrides = 'file://parameters.yaml'"},
 		`"Ireland" is not`:       {"samconfig.toml": ""},
 	} {
 		checkout(t, files)
@@ -169,4 +169,22 @@ func TestSecondEnvironmentIsAStackWithItsOwnKey(t *testing.T) {
 	require.NoError(t, os.WriteFile("likes.staging.yaml", []byte("typos: {}"), 0o600))
 	assert.Contains(t, likes(t, "check", "--env", "staging").err, "likes.staging.yaml")
 	assert.Zero(t, likes(t, "check").status)
+}
+
+func TestPresetChangesNoStackUnasked(t *testing.T) {
+	newCheckout(t)
+	require.Zero(t, likes(t, "init", "--yes", "--preset", "blog", "--region", "eu-west-1").status)
+	blog, first := read("likes.yaml"), deployParameters(t)
+	require.Zero(t, likes(t, "init", "--yes", "--env", "staging", "--preset", "chat").status)
+	assert.Contains(t, read("likes.staging.yaml"), "reactions: any")
+	assert.Contains(t, answering(t, "\n", "init", "--preset", "chat").err, "likes.yaml has the preset blog. Change it to chat?")
+	assert.Equal(t, []any{blog, first}, []any{read("likes.yaml"), deployParameters(t)})
+	assert.Contains(t, likes(t, "init", "--yes", "--preset", "chat").out, "Changed the preset from blog to chat.\nChanged Size from small to full.")
+
+	// A stack of the first release is full, and has no likes.yaml.
+	const old = "[default.deploy.parameters]\nregion = 'eu-west-1'\nparameter_overrides = 'Jwks=base64:b3Vycw=='"
+	checkout(t, map[string]string{"samconfig.toml": old})
+	assert.Empty(t, answering(t, "blog\n", "init").err)
+	assert.Contains(t, answering(t, "\n", "init", "--preset", "blog").err, "has Size full. Change it to small?")
+	assert.Equal(t, old, read("samconfig.toml"))
 }

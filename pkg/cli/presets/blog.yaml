@@ -1,5 +1,5 @@
 # A blog: anyone can like a post, with no account. docs/types.md has every setting.
-# After a change, run make deploy.
+# After a change, run likes init again and then make deploy.
 types:
   post:
     visitors: true

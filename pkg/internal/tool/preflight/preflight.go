@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/likes/likes/pkg/internal/api/auth"
@@ -42,14 +43,14 @@ func (p Plan) Check(ctx context.Context) (warnings []string, err error) {
 		return nil, errors.Join(valuesErr, err)
 	}
 	_, keysErr := auth.NewVerifier(c, keyring.Keyring{})
-	problems := []error{valuesErr, keysErr, checkRoom(variables), checkNetwork(values, c), checkRelay(values, c)}
+	problems := []error{valuesErr, keysErr, checkRoom(variables), checkSubnets(values, c), checkRelay(values, c)}
 	if _, named := p.Parameters["Jwks"]; !named {
 		problems = append(problems, errors.New("samconfig.toml names no keys: run likes init first. For a stack that exists, copy its Jwks there instead"))
 	}
 	if !p.Offline {
 		problems = append(problems, relay.TryIssuers(ctx, c.File.FetchedIssuers()))
 	}
-	return c.Warnings(), errors.Join(problems...)
+	return slices.Concat(c.Warnings(), t.unknown(p.Parameters), doubts(values, c)), errors.Join(problems...)
 }
 
 func checkRoom(variables map[string]string) error {
@@ -63,13 +64,9 @@ func checkRoom(variables map[string]string) error {
 	return nil
 }
 
-func checkNetwork(values map[string]string, c config.Config) error {
-	switch subnets := strings.Count(values["SubnetIds"], ",") + 1; {
-	case c.Size == config.Small:
-	case values["VpcId"] != "" && (subnets < 2 || subnets > 3):
+func checkSubnets(values map[string]string, c config.Config) error {
+	if subnets := strings.Count(values["SubnetIds"], ",") + 1; c.Size == config.Full && values["VpcId"] != "" && (subnets < 2 || subnets > 3) {
 		return errors.New("VpcId needs two or three subnets in SubnetIds")
-	case values["VpcId"] == "" && c.JWKSURL() != "":
-		return fmt.Errorf("the parameter Jwks is a URL, which a full stack's own network cannot reach; name the provider under issuers in %s", config.FileName)
 	}
 	return nil
 }
@@ -79,9 +76,22 @@ func checkRelay(values map[string]string, c config.Config) (err error) {
 		err = fmt.Errorf("%s has webhooks or keys to fetch, which need Relay=true; likes init adds that", config.FileName)
 	}
 	for _, hook := range c.File.Webhooks {
-		if path := values["WebhookSecretsPath"]; hook.Secret.Store != config.SecretInSSM || !strings.HasPrefix(hook.Secret.Name, path) {
-			err = errors.Join(err, fmt.Errorf("the webhook %q has the secret %s, but a deployed stack can read only those that begin with ssm:%s", hook.Name, hook.Secret, path))
+		if hook.Secret.Store != config.SecretInSSM {
+			err = errors.Join(err, fmt.Errorf("the webhook %q has the secret %s, but a deployed stack reads only those that are written as ssm:/PATH", hook.Name, hook.Secret))
 		}
 	}
 	return err
+}
+
+// doubts are only warnings, since a stack keeps a parameter that samconfig.toml no longer names.
+func doubts(values map[string]string, c config.Config) (warnings []string) {
+	if c.Size == config.Full && values["VpcId"] == "" && c.JWKSURL() != "" {
+		warnings = append(warnings, "Jwks is a URL, which a full stack cannot reach unless it has your VpcId; name the provider under issuers in "+config.FileName)
+	}
+	for _, hook := range c.File.Webhooks {
+		if path := values["WebhookSecretsPath"]; hook.Secret.Store == config.SecretInSSM && !strings.HasPrefix(hook.Secret.Name, path) {
+			warnings = append(warnings, fmt.Sprintf("the secret %s is not under the WebhookSecretsPath %s, so the stack could not read it", hook.Secret, path))
+		}
+	}
+	return warnings
 }

@@ -30,6 +30,7 @@ type parameter struct {
 	Default        string   `yaml:"Default"`
 	AllowedValues  []string `yaml:"AllowedValues"`
 	AllowedPattern string   `yaml:"AllowedPattern"`
+	MinLength      int      `yaml:"MinLength"`
 	MinValue       *int     `yaml:"MinValue"`
 	MaxValue       *int     `yaml:"MaxValue"`
 }
@@ -42,7 +43,17 @@ func readTemplate(path string) (t template, err error) {
 	return t, err
 }
 
-// values is every parameter's, given some. sam passes over a name that the template lacks, so a slip would go unseen.
+// unknown warns of each name that the template lacks. sam passes over those, so a slip would go unseen.
+func (t template) unknown(given map[string]string) (warnings []string) {
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if _, known := t.Parameters[name]; !known {
+			warnings = append(warnings, fmt.Sprintf("the template has no parameter %.64q, so its value does nothing", name))
+		}
+	}
+	return warnings
+}
+
+// values is every parameter's, given some.
 func (t template) values(given map[string]string) (map[string]string, error) {
 	values := map[string]string{}
 	for name, p := range t.Parameters {
@@ -50,9 +61,7 @@ func (t template) values(given map[string]string) (map[string]string, error) {
 	}
 	var problems []error
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if p, known := t.Parameters[name]; !known {
-			problems = append(problems, fmt.Errorf("the template has no parameter %.64q", name))
-		} else if takes := p.wants(given[name]); takes != "" {
+		if takes := t.Parameters[name].wants(given[name]); takes != "" {
 			problems = append(problems, fmt.Errorf("the parameter %s is %.64q; it takes %s", name, given[name], takes))
 		} else {
 			values[name] = given[name]
@@ -73,6 +82,8 @@ func (p parameter) wants(value string) string {
 		return fmt.Sprint("at least ", *p.MinValue)
 	case p.MaxValue != nil && n > *p.MaxValue:
 		return fmt.Sprint("at most ", *p.MaxValue)
+	case len(value) < p.MinLength:
+		return "some text"
 	case p.AllowedPattern != "":
 		if matches, _ := regexp.MatchString("^(?:"+p.AllowedPattern+")$", value); !matches {
 			return "text that matches " + p.AllowedPattern

@@ -29,6 +29,8 @@ type File struct {
 
 var override = regexp.MustCompile(`(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|\S)+`)
 
+var longForm = regexp.MustCompile(`^ParameterKey=(\w+),ParameterValue=`)
+
 // Read reads the file in the working directory.
 func Read(env Env) (*File, error) {
 	text, err := os.ReadFile(FileName)
@@ -64,8 +66,11 @@ func Parse(text []byte, env Env) (*File, error) {
 			}
 		}
 	}
-	if slices.ContainsFunc(f.overrides, func(o string) bool { return !strings.Contains(o, "=") || strings.HasPrefix(o, "ParameterKey=") }) {
-		return nil, fmt.Errorf("%s: parameter_overrides can be edited only if each is written as Name=value", FileName)
+	for i, o := range f.overrides {
+		f.overrides[i] = longForm.ReplaceAllString(o, "$1=")
+	}
+	if slices.ContainsFunc(f.overrides, func(o string) bool { return !strings.Contains(o, "=") }) {
+		return nil, fmt.Errorf("%s: parameter_overrides can be read only if each is written as Name=value", FileName)
 	}
 	return f, nil
 }
