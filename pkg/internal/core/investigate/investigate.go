@@ -22,6 +22,12 @@ const (
 	indexPage      = 100
 )
 
+// mostRowsFor bounds what is read for an item with so many likes: for each, its edge, its user and two reads of their likes, and pages of the index.
+func mostRowsFor(likes int64) int {
+	const perLike = 2 + 2*MostPerAccount + 1
+	return int(min(likes, MostLikes))*perLike + int(min(2*likes, MostLikes+2*model.MaxShards*indexPage))
+}
+
 // Investigator investigates one stack's items.
 type Investigator struct {
 	Store *store.Store

@@ -40,24 +40,26 @@ func (s *Scout) watches(kind string) bool {
 	return offered && !t.Private
 }
 
-// Round writes nothing unless it has investigated something. What it found before a failure is kept.
-func (s *Scout) Round(ctx context.Context) error {
+// Round starts no investigation that could take it past mostRows, and returns the most that it can have read.
+// It writes nothing unless it has investigated something. What it found before a failure is kept.
+func (s *Scout) Round(ctx context.Context, mostRows int) (rows int, err error) {
 	rising, err := s.rising(ctx)
 	if err != nil || len(rising) == 0 {
-		return err
+		return 0, err
 	}
 	d, rev, err := s.load(ctx)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	items, likes, began := 0, 0, s.Clock.Now().UnixMicro()
 	for _, r := range rising {
 		if items == itemsPerRound || likes >= likesPerRound {
 			break
 		}
-		if !d.isDue(r.Ref, r.count) {
+		if !d.isDue(r.Ref, r.count) || rows+mostRowsFor(r.count) > mostRows {
 			continue
 		}
+		rows += mostRowsFor(r.count)
 		item, itemErr := s.Store.Items(ctx, r.Ref)
 		found, findErr := s.Investigate(ctx, r.Ref)
 		// One item's failure must not keep every later round from the items after it.
@@ -69,9 +71,9 @@ func (s *Scout) Round(ctx context.Context) error {
 		items, likes = items+1, likes+len(found.Likes)
 	}
 	if items == 0 {
-		return err
+		return 0, err
 	}
-	return errors.Join(err, s.Store.SaveNote(context.WithoutCancel(ctx), suspectsNote, rev, d))
+	return rows, errors.Join(err, s.Store.SaveNote(context.WithoutCancel(ctx), suspectsNote, rev, d))
 }
 
 // riser is an item with its count, and its place in a window's ranking.

@@ -122,6 +122,10 @@ func (r *run) scheduled(ctx context.Context, event Event) error {
 		if err := r.Jobs.LiftEnded(work); err != nil {
 			telemetry.Log(ctx).Error("the blocks that have run out are not lifted yet", "error", err)
 		}
+		// It goes before a pass, which may leave no budget for hours. A schedule's runs are not exactly on time.
+		if r.Clock.Now().Sub(model.Time(saved.LastRound)) >= investigate.Every-time.Minute {
+			r.scout(work, &saved)
+		}
 	}
 	if saved.Pass == nil {
 		saved.SampleFrom, err = r.sample(work, saved.SampleFrom)
@@ -145,7 +149,7 @@ func (r *run) scheduled(ctx context.Context, event Event) error {
 	if err == nil {
 		saved.LastRun = now
 	}
-	if err == nil && !event.ReportOnly {
+	if err == nil && !event.ReportOnly && saved.Pass != nil && r.report.Done {
 		r.scout(work, &saved)
 	}
 	if pass := saved.Pass; pass != nil && r.report.Done {
@@ -158,15 +162,11 @@ func (r *run) scheduled(ctx context.Context, event Event) error {
 	return err
 }
 
-// scout has the scout make a round when one is due, and at the end of a pass. A round that fails is no failure of the run.
+// scout has the scout make a round, within what is left of the run's budget. A round that fails is no failure of the run.
 func (r *run) scout(ctx context.Context, saved *checkpoint) {
-	// A schedule's runs are not exactly on time, so one that is nearly due counts.
-	now, passEnded := r.Clock.Now(), saved.Pass != nil && r.report.Done
-	if !passEnded && now.Sub(model.Time(saved.LastRound)) < investigate.Every-time.Minute {
-		return
-	}
-	saved.LastRound = now.UnixMicro()
-	if err := r.Scout.Round(ctx); err != nil {
+	saved.LastRound = r.Clock.Now().UnixMicro()
+	rows, err := r.Scout.Round(ctx, r.RowsPerRun-r.rowsRead)
+	if r.rowsRead += rows; err != nil {
 		telemetry.Log(ctx).Error("the rising items were not all investigated", "error", err)
 	}
 }
