@@ -429,6 +429,18 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Started"}}}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
+    get:
+      operationId: removal
+      summary: What a removal was told to match (moderator)
+      description: Its `users` leaves out those who have been erased, or who never liked the item.
+      parameters:
+        - {name: job, in: query, required: true, description: "The job that made the removal.", schema: {type: string}}
+      responses:
+        "200":
+          description: Its item and its criteria.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Removal"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
     delete:
       operationId: restore
       summary: Undo a removal (moderator)

@@ -99,6 +99,11 @@ func (c *Client) Match(ctx context.Context, removal Removal) (Matched, error) {
 	}{removal, true})
 }
 
+// Removal reads the criteria of the removal that a job made. Its Users leaves out those who have been erased, or never liked the item.
+func (c *Client) Removal(ctx context.Context, job string) (Removal, error) {
+	return call[Removal](ctx, c, http.MethodGet, "/v1/removals", url.Values{"job": {job}}, nil)
+}
+
 // Restore undoes the removal that a job made. It returns the id of its own job.
 func (c *Client) Restore(ctx context.Context, job, reason string) (string, error) {
 	return c.start(ctx, http.MethodDelete, "/v1/removals", url.Values{"job": {job}, "reason": {reason}})

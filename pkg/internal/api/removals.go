@@ -110,19 +110,37 @@ func (a *API) heldReaction(r *request, ref model.Ref, name string) (string, erro
 	})
 }
 
-func (a *API) restore(r *request) (any, error) {
+// storedRemoval is the one that job= names.
+func (a *API) storedRemoval(r *request) (model.Removal, error) {
 	id, err := r.id("job")
 	if err != nil {
-		return nil, err
+		return model.Removal{}, err
 	}
 	rows, err := a.Store.Read(r.ctx, store.Keys{Removals: []string{id}})
 	removal := rows.Removals[id]
+	if err == nil && (removal.At == 0 || r.mayGovern(a.Types[removal.Type]) != nil) {
+		err = refuse(http.StatusNotFound, "job %.64q is no removal", id)
+	}
+	return removal, err
+}
+
+func (a *API) restore(r *request) (any, error) {
+	removal, err := a.storedRemoval(r)
 	if err != nil {
 		return nil, err
 	}
-	if removal.At == 0 || r.mayGovern(a.Types[removal.Type]) != nil {
-		return nil, refuse(http.StatusNotFound, "job %.64q is no removal", id)
-	}
 	removal.Undone = true
 	return a.start(r, jobs.ForRemoval(a.Clock.NewID(), removal, a.Clock.Now()))
+}
+
+func (a *API) removal(r *request) (any, error) {
+	removal, err := a.storedRemoval(r)
+	if err != nil {
+		return nil, err
+	}
+	users, err := a.Jobs.UsersOf(r.ctx, removal)
+	return client.Removal{
+		Ref: client.Ref(removal.Ref), Users: users, Network: removal.Network, Visitors: removal.Visitors,
+		Reaction: removal.Reaction, Since: model.Time(removal.Since), Until: model.Time(removal.Until),
+	}, err
 }

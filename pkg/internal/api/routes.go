@@ -75,6 +75,7 @@ var Routes = []Route{
 	{http.MethodDelete, "/v1/author-blocks", Like, auth.Backend, "author user reason", sweeping, (*API).unblockForAuthor},
 	{http.MethodPost, "/v1/removals", Like, auth.Admin, "", moderated, (*API).remove},
 	{http.MethodDelete, "/v1/removals", Like, auth.Admin, "job reason", sweeping | moderated, (*API).restore},
+	{http.MethodGet, "/v1/removals", Query, auth.Admin, "job", moderated, (*API).removal},
 	{http.MethodGet, "/v1/audit", Query, auth.Admin, "user item by limit cursor", moderated, (*API).auditTrail},
 	{http.MethodGet, "/v1/investigate/{type}", Query, auth.Admin, "item", moderated, (*API).investigate},
 	{http.MethodGet, "/v1/suspects", Query, auth.Admin, "", moderated, (*API).suspects},

@@ -22,7 +22,7 @@ func (r *request) ranking() (model.Ranking, error) {
 	case err != nil:
 		return bySort, err
 	case !slices.Contains(sorts, sort):
-		return bySort, badRequest("sort %.32q is not one of %s, which are all that the type %s lists under sorts", sort, strings.Join(sorts, ", "), r.kind.Name)
+		return bySort, badRequest("sort %.32q is not one of %s; for another, add it to the sorts of the type %s in likes.yaml", sort, strings.Join(sorts, ", "), r.kind.Name)
 	case window == "" || window == string(client.AllTime):
 		return bySort, nil
 	case !windowed:

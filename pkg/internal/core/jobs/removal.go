@@ -89,3 +89,16 @@ func (j *Jobs) visitOutOfLine(ctx context.Context, removal model.Removal, keys [
 	}
 	return edges, err
 }
+
+// UsersOf gives the ids of the users that a removal names. It keeps only their keys, so the ids
+// come from their edges, and someone who has been erased or never liked the item is left out.
+func (j *Jobs) UsersOf(ctx context.Context, removal model.Removal) (users []string, err error) {
+	rows, err := j.Store.Read(ctx, store.Keys{Edges: edgesOfUsers(removal)})
+	for _, e := range rows.Edges {
+		if !e.Gone() {
+			users = append(users, e.User)
+		}
+	}
+	slices.Sort(users)
+	return users, err
+}

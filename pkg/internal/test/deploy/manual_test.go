@@ -14,7 +14,7 @@ import (
 
 // guides are the pages for someone who runs a site.
 var guides = strings.Fields(`../README getting-started recipes button tokens moderation abuse webhooks migration clients
-	deployment local monitoring recovery costs types parameters import`)
+	deployment upgrading local monitoring recovery costs types parameters import`)
 
 func TestGuidesUseNoneOfTheCodesOwnWords(t *testing.T) {
 	own := regexp.MustCompile(`(?i)\b(edges?|tombstones?|shards?|fence[sd]?|settle[sd]?|sweeps?|swept|ledger|stakes?|holdings?|shortlists?|(an?|the|full|daily|next|first) pass)\b`)

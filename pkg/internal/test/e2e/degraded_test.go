@@ -166,7 +166,7 @@ func TestHangingDependencyCostsFewRequestsAndRecovers(t *testing.T) {
 				result, err := s.User("B").Like(ctx, y)
 				return err == nil && result.Count != nil
 			}, time.Minute, 100*time.Millisecond)
-			assert.Equal(t, client.Result{Item: "Y", Count: new(int64(0)), Score: new(int64(0)), Changed: new(true)}, s.unlike("B", y))
+			assert.Equal(t, client.Result{Item: "Y", Count: new(int64(0)), Score: new(int64(0)), Changed: new(true), Reactions: "{}"}, s.unlike("B", y))
 		})
 	}
 }

@@ -85,7 +85,7 @@ func TestEveryScriptAndSendRunsTwice(t *testing.T) {
 		}
 		return call.Do()
 	})
-	assert.Equal(t, client.Result{Item: "X", Liked: true, Reaction: "like", Held: "like", Count: new(int64(1)), Score: new(int64(1)), Changed: new(true)}, s.like("A", x))
+	assert.Equal(t, client.Result{Item: "X", Liked: true, Reaction: "like", Held: "like", Count: new(int64(1)), Score: new(int64(1)), Changed: new(true), Reactions: `{"like":1}`}, s.like("A", x))
 	s.atEveryStage(func() { s.shows("A", x, true, 1) })
 }
 
@@ -132,7 +132,7 @@ func TestSettleOvertakesItsWrite(t *testing.T) {
 	s := startFull(t)
 	s.warm("A", x)
 	s.around(operation("SendMessage"), s.Drain)
-	assert.Equal(t, client.Result{Item: "X", Liked: true, Reaction: "like", Held: "like", Count: new(int64(1)), Score: new(int64(1)), Changed: new(true)}, s.like("A", x))
+	assert.Equal(t, client.Result{Item: "X", Liked: true, Reaction: "like", Held: "like", Count: new(int64(1)), Score: new(int64(1)), Changed: new(true), Reactions: `{"like":1}`}, s.like("A", x))
 	s.shows("A", x, true, 1)
 }
 

@@ -77,7 +77,7 @@ func TestEachRouteNeedsItsRole(t *testing.T) {
 		auth.Admin: {
 			"DELETE /v1/items/{type}", "PUT /v1/blocks", "DELETE /v1/blocks", "GET /v1/blocks", "DELETE /v1/users", "GET /v1/jobs/{id}",
 			"POST /v1/import", "GET /v1/export", "GET /v1/status", "GET /v1/checks", "GET /v1/inspect/{type}", "POST /v1/verify", "GET /v1/dead-letters", "POST /v1/redrive",
-			"POST /v1/removals", "DELETE /v1/removals", "GET /v1/audit", "GET /v1/investigate/{type}", "GET /v1/suspects",
+			"POST /v1/removals", "DELETE /v1/removals", "GET /v1/removals", "GET /v1/audit", "GET /v1/investigate/{type}", "GET /v1/suspects",
 		},
 	}
 	s, tried := start(t), 0
@@ -119,7 +119,7 @@ func TestBadInput(t *testing.T) {
 		{put + "a&item=b", "", 400, "given 2 times"},
 		{put + "a&user=", "", 400, "user is missing"},
 		{put + "a&author=%0a", "", 400, `author "\n" contains`},
-		{put + "a&reaction=Like", "", 400, "not one of like, love"},
+		{put + "a&reaction=liked", "", 400, "not one of like, love"},
 		{put + "a&at=yesterday", "", 400, "RFC 3339"},
 		{put + "a&at=" + at(-8*24*time.Hour), "", 400, "7 days"},
 		{put + "a&at=" + at(time.Hour), "", 400, "ahead"},

@@ -42,9 +42,9 @@ func TestUnlikeAnswersWithTheNewCount(t *testing.T) {
 	t.Parallel()
 	s := start(t)
 	a := s.Token("A", auth.User)
-	assert.JSONEq(t, `{"item":"X","liked":true,"reaction":"like","held":["like"],"count":1,"score":1,"changed":true}`, s.send(a, "PUT /v1/likes/post?item=X", "").Body.String())
+	assert.JSONEq(t, `{"item":"X","liked":true,"reaction":"like","held":["like"],"count":1,"score":1,"changed":true,"reactions":{"like":1}}`, s.send(a, "PUT /v1/likes/post?item=X", "").Body.String())
 	assert.True(t, s.liked("A", x))
-	assert.JSONEq(t, `{"item":"X","liked":false,"count":0,"score":0,"changed":true}`, s.send(a, "DELETE /v1/likes/post?item=X", "").Body.String())
+	assert.JSONEq(t, `{"item":"X","liked":false,"count":0,"score":0,"changed":true,"reactions":{}}`, s.send(a, "DELETE /v1/likes/post?item=X", "").Body.String())
 	s.atEveryStage(func() {
 		assert.Zero(t, s.count(x))
 		assert.False(t, s.liked("A", x))
@@ -61,7 +61,7 @@ func TestSlowLikeDoesNotOvertakeItsUnlike(t *testing.T) {
 			s := start(t)
 			s.unlike("A", x, client.At(time.Now().Add(-time.Hour)))
 			between(s)
-			assert.Equal(t, client.Result{Item: "X", Count: new(int64(0)), Score: new(int64(0)), Changed: new(false)}, s.like("A", x, client.At(time.Now().Add(-2*time.Hour))))
+			assert.Equal(t, client.Result{Item: "X", Count: new(int64(0)), Score: new(int64(0)), Changed: new(false), Reactions: "{}"}, s.like("A", x, client.At(time.Now().Add(-2*time.Hour))))
 			s.atEveryStage(func() {
 				assert.False(t, s.liked("A", x))
 				assert.Zero(t, s.count(x))

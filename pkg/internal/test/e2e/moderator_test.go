@@ -50,6 +50,7 @@ func TestModeratorOnEveryRoute(t *testing.T) {
 		"GET /v1/jobs/{id}":          {{"", "", 200, 404}},
 		"POST /v1/removals":          {{"", removal + "}", 202, 403}, {"", removal + `,"dry_run":true}`, 200, 403}},
 		"DELETE /v1/removals":        {{"job={id}", "", 202, 404}},
+		"GET /v1/removals":           {{"job={id}", "", 200, 404}},
 		"GET /v1/audit":              {{"user=A", "", 200, 200}},
 		"PUT /v1/author-blocks":      {{"author=W&user=A", "", 403, 403}},
 		"DELETE /v1/author-blocks":   {{"author=W&user=A", "", 403, 403}},

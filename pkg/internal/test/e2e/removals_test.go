@@ -201,3 +201,18 @@ func TestRulesAndRemovalsSurviveAnExportInAnyOrder(t *testing.T) {
 		assert.EqualValues(t, 3, to.count(x))
 	}
 }
+
+func TestRemovalTellsWhatItMatchedButNotWhoHasBeenErased(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	for _, user := range []string{"A", "B", "erased"} {
+		s.like(user, x)
+	}
+	asked := client.Removal{Ref: x, Users: []string{"erased", "B", "A", "stranger"}, Reaction: "like", Since: time.Unix(1e9, 0).UTC(), Reason: "ring"}
+	job := must(s.Admin.Remove(ctx, asked))
+	s.Drain()
+	must(s.Admin.Erase(ctx, "erased"))
+	s.Drain()
+	asked.Users, asked.Reason = []string{"A", "B"}, ""
+	assert.Equal(t, asked, must(s.moderator("M").Removal(ctx, job)))
+}

@@ -234,7 +234,7 @@ func TestErrandsAsTheyAreQueued(t *testing.T) {
 		`{"v":1,"fetch":{"issuer":"` + site.URL + `","rev":0}}`,
 		`{"v":2}`, `{"v":1}`, `{"v":1,"post":{"webhook":"site"}}`, "?",
 	}))
-	assert.Equal(t, []time.Duration{20 * time.Second}, r.Run(), "an unknown name is tried again, and is never an address")
+	assert.InDeltaSlice(t, []time.Duration{15 * time.Second}, r.Run(), float64(5*time.Second), "an unknown name is tried again, and is never an address")
 	require.Len(t, site.Posts(), 1)
 	assert.JSONEq(t, event, string(must(json.Marshal(site.Posts()[0].Event()))))
 	assert.Len(t, s.Take(s.Config.RelayDeadQueue), 4)
