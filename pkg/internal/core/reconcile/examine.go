@@ -46,7 +46,7 @@ func (r *run) checkHeads(ctx context.Context, p *Pass, counters []store.Counter)
 				return err
 			}
 			// A head that was lost now has a row, so the search for lost rows would pass it by.
-			p.Suspects = append(p.Suspects, &suspect{Shard: &head.ShardKey})
+			p.Candidates = append(p.Candidates, &candidate{Shard: &head.ShardKey})
 		}
 		r.found(Difference{Where: "store", Type: head.Type, Item: head.Item, Detail: fmt.Sprintf(
 			"counter %d has likes, but the item is said to have %d counters", c.Shard.Number, head.Width())})
@@ -78,7 +78,7 @@ func (r *run) checkBlocks(ctx context.Context, p *Pass, counters []store.Counter
 			} else if err != nil {
 				return err
 			}
-			p.Suspects = append(p.Suspects, &suspect{User: block.Owner})
+			p.Candidates = append(p.Candidates, &candidate{User: block.Owner})
 		}
 		r.found(Difference{Where: "store", User: block.User, Detail: "the user is in the list of blocks, but their row is not blocked"})
 	}

@@ -15,9 +15,9 @@ import (
 const (
 	scanPage  = 5000
 	checkPage = 500
-	// maxSuspects bounds the size of a checkpoint.
-	maxSuspects = 100
-	clockSkew   = 100 * time.Millisecond
+	// maxCandidates bounds the size of a checkpoint.
+	maxCandidates = 100
+	clockSkew     = 100 * time.Millisecond
 )
 
 // The phases of a pass, in order.
@@ -39,11 +39,11 @@ type Pass struct {
 	Phase      int       `json:"phase"`
 	From       store.Key `json:"mark"`
 	Sketch     sketch    `json:"sketch"`
-	// Suspects are the counters to recount before the scan goes on. The first may be half done.
-	Suspects []*suspect       `json:"suspects,omitempty"`
-	Found    int64            `json:"found"`
-	Repaired int64            `json:"repaired"`
-	Rankings ranking.Progress `json:"rankings,omitzero"`
+	// Candidates are the counters to recount before the scan goes on. The first may be half done.
+	Candidates []*candidate     `json:"suspects,omitempty"`
+	Found      int64            `json:"found"`
+	Repaired   int64            `json:"repaired"`
+	Rankings   ranking.Progress `json:"rankings,omitzero"`
 }
 
 // NewPass starts a pass.
@@ -51,13 +51,13 @@ func (r *Reconciler) NewPass() *Pass { return &Pass{Sketch: make(sketch, sketchB
 
 // Check refuses a pass that no release wrote.
 func (p *Pass) Check() error {
-	if len(p.Sketch) != sketchBytes || p.Phase < 0 || p.Phase > passDone || slices.Contains(p.Suspects, nil) {
+	if len(p.Sketch) != sketchBytes || p.Phase < 0 || p.Phase > passDone || slices.Contains(p.Candidates, nil) {
 		return errors.New("the state of the check is damaged")
 	}
 	return nil
 }
 
-func (p *Pass) done() bool { return p.Phase == passDone && len(p.Suspects) == 0 }
+func (p *Pass) done() bool { return p.Phase == passDone && len(p.Candidates) == 0 }
 
 func (p *Pass) moveTo(next store.Key) {
 	if p.From = next; next == (store.Key{}) {
@@ -87,8 +87,8 @@ func (r *run) advance(ctx context.Context, p *Pass, margin time.Duration) (err e
 // step reads one page of rows, and leaves the pass where a checkpoint can be saved.
 func (r *run) step(ctx context.Context, p *Pass) error {
 	switch {
-	case len(p.Suspects) > 0:
-		return r.audit(ctx, p)
+	case len(p.Candidates) > 0:
+		return r.judge(ctx, p)
 	case p.Phase == summingCounters:
 		return r.sumCounters(ctx, p)
 	case p.Phase == summingEdges:
@@ -159,21 +159,21 @@ func (p *Pass) changedSinceBegan(updatedAt int64) bool {
 	return updatedAt >= p.Began-clockSkew.Microseconds()
 }
 
-// check makes suspects of the counters that the sums do not vouch for, and examines the rest.
+// check makes candidates of the counters that the sums do not vouch for, and examines the rest.
 func (r *run) check(ctx context.Context, p *Pass) error {
 	counters, next, err := r.scanCounters(ctx, p, checkPage)
 	if err != nil {
 		return err
 	}
 	var sound []store.Counter
-	var suspects []*suspect
+	var candidates []*candidate
 	checked := r.report.Checked
 	for _, c := range counters {
 		switch {
 		case c.Shard != nil && (!p.vouchesFor(shardTerm(c.Shard.ShardKey, c.Shard.Tally), c.Shard.UpdatedAt) || r.lacksTimeline(*c.Shard)):
-			suspects = append(suspects, &suspect{Shard: &c.Shard.ShardKey, row: &c})
+			candidates = append(candidates, &candidate{Shard: &c.Shard.ShardKey, row: &c})
 		case c.User != nil && !p.vouchesFor(userTerm(*c.User), c.User.UpdatedAt):
-			suspects = append(suspects, &suspect{User: c.User.Key, row: &c})
+			candidates = append(candidates, &candidate{User: c.User.Key, row: &c})
 		default:
 			sound = append(sound, c)
 		}
@@ -182,7 +182,7 @@ func (r *run) check(ctx context.Context, p *Pass) error {
 		} else if c.User != nil {
 			checked.Users++
 		}
-		if len(suspects) == maxSuspects {
+		if len(candidates) == maxCandidates {
 			next = c.Key
 			break
 		}
@@ -191,7 +191,7 @@ func (r *run) check(ctx context.Context, p *Pass) error {
 	if err := r.examine(ctx, p, sound); err != nil {
 		return err
 	}
-	p.Suspects = append(p.Suspects, suspects...)
+	p.Candidates = append(p.Candidates, candidates...)
 	p.moveTo(next)
 	return nil
 }
@@ -225,12 +225,12 @@ func (r *run) seekLostRows(ctx context.Context, p *Pass) error {
 	r.rowsRead += len(rows.Shards) + len(rows.Users)
 	for _, e := range edges {
 		if shard, read := rows.Shards[e.Home()]; read && r.firstSight(e.Home()) && shard.Rev == 0 {
-			p.Suspects = append(p.Suspects, &suspect{Shard: &shard.ShardKey})
+			p.Candidates = append(p.Candidates, &candidate{Shard: &shard.ShardKey})
 		}
 		if user, read := rows.Users[e.Owner]; read && r.firstSight(e.Owner) && user.Rev == 0 {
-			p.Suspects = append(p.Suspects, &suspect{User: user.Key})
+			p.Candidates = append(p.Candidates, &candidate{User: user.Key})
 		}
-		if len(p.Suspects) >= maxSuspects {
+		if len(p.Candidates) >= maxCandidates {
 			next = store.KeyOfEdge(e)
 			break
 		}

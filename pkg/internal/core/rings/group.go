@@ -16,14 +16,14 @@ type Group struct {
 }
 
 // describe has all that the members liked together, also the items too popular to have been evidence.
-func (b block) describe() (g Group) {
-	for _, m := range b.members {
-		g.Users = append(g.Users, b.users[m])
+func (c cluster) describe() (g Group) {
+	for _, m := range c.members {
+		g.Users = append(g.Users, c.users[m])
 	}
 	var longest time.Duration
 	likes, dated := 0, true
-	for _, own := range b.together(b.members) {
-		g.Items, likes, dated = append(g.Items, strings.TrimSuffix(b.items[own[0].item], against)), likes+len(own), dated && own[0].at != 0
+	for _, own := range c.together(c.members) {
+		g.Items, likes, dated = append(g.Items, strings.TrimSuffix(c.items[own[0].item], against)), likes+len(own), dated && own[0].at != 0
 		longest = max(longest, time.Duration(own[len(own)-1].at-own[0].at)*time.Microsecond)
 	}
 	g.Items = slices.Compact(g.Items)

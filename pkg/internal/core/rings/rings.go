@@ -40,18 +40,18 @@ type Account struct {
 
 // Find returns the groups among accounts, the largest first. No account is in two, and the order of the input makes no difference.
 func Find(accounts []Account) (groups []Group) {
-	c := crowdOf(accounts)
-	var found []block
+	everyone := crowdOf(accounts)
+	var found []cluster
 	for _, window := range windows {
-		found = append(found, c.at(window).search()...)
+		found = append(found, everyone.at(window).search()...)
 	}
 	// A ring shows at several windows, and is plainest at the one that fits it.
-	slices.SortStableFunc(found, func(a, b block) int { return cmp.Compare(b.evidence, a.evidence) })
+	slices.SortStableFunc(found, func(a, b cluster) int { return cmp.Compare(b.evidence, a.evidence) })
 	named := make([]bool, len(accounts))
-	for _, b := range found {
-		if !slices.ContainsFunc(b.members, func(m int) bool { return named[m] }) {
-			groups = append(groups, b.describe())
-			for _, m := range b.members {
+	for _, c := range found {
+		if !slices.ContainsFunc(c.members, func(m int) bool { return named[m] }) {
+			groups = append(groups, c.describe())
+			for _, m := range c.members {
 				named[m] = true
 			}
 		}

@@ -13,16 +13,16 @@ const (
 )
 
 const (
-	// An item is one of a block's if leastTurnout of the members liked it together, each with leastEvidence on average.
+	// An item is one of a cluster's if leastTurnout of the members liked it together, each with leastEvidence on average.
 	leastTurnout  = 0.5
 	leastEvidence = 2.35
 	// An account is a member if it joined in on leastPart of the items, with memberEvidence in all.
 	leastPart      = 0.3
 	memberEvidence = 7
-	// itemPrice is taken off for each item: among thousands, some will fit any accounts by chance. blockEvidence must be left.
+	// itemPrice is taken off for each item: among thousands, some will fit any accounts by chance. clusterEvidence must be left.
 	itemPrice     = 9
-	blockEvidence = 40
-	// leastDevotion keeps a few people who like nearly everything from being a group. The block must have
+	clusterEvidence = 40
+	// leastDevotion keeps a few people who like nearly everything from being a group. The cluster must have
 	// 40% of the likes of 5 members, or 8% of those of 25.
 	leastDevotion = 2
 )
@@ -34,13 +34,13 @@ type burst struct {
 	share float64
 }
 
-// block is some accounts, in order, and the items that they liked together.
-type block struct {
+// cluster is some accounts, in order, and the items that they liked together.
+type cluster struct {
 	lens
 	members  []int
 	bursts   []burst
 	evidence float64
-	// devotion adds up the part of each member's likes that the block has.
+	// devotion adds up the part of each member's likes that the cluster has.
 	devotion float64
 }
 
@@ -56,7 +56,7 @@ func obscure([]int, int, int64, int64) float64 { return 0 }
 
 // search grows each seed twice. Until a ring's last members have joined, they would pass for outsiders who
 // show its items to be popular. So the first growth takes every item for obscure, and the second corrects that.
-func (l lens) search() (found []block) {
+func (l lens) search() (found []cluster) {
 	tried, grown := make([]bool, len(l.users)), 0
 	for _, s := range l.seeds() {
 		if tried[s.account] || grown == mostSeeds {
@@ -66,8 +66,8 @@ func (l lens) search() (found []block) {
 		for _, m := range slices.Concat(s.members, rough.members) {
 			tried[m] = true
 		}
-		if b := l.grow(rough.members, l.shareAmongOthers); b.evidence >= blockEvidence && b.devotion >= leastDevotion {
-			found = append(found, b)
+		if c := l.grow(rough.members, l.shareAmongOthers); c.evidence >= clusterEvidence && c.devotion >= leastDevotion {
+			found = append(found, c)
 		}
 		grown++
 	}
@@ -75,22 +75,22 @@ func (l lens) search() (found []block) {
 }
 
 // grow alternates between the items and the members until they stay the same. It returns no members if either are too few.
-func (l lens) grow(members []int, popular popularity) (b block) {
+func (l lens) grow(members []int, popular popularity) (c cluster) {
 	for range mostRounds {
-		b = l.joiners(l.burstsOf(members, popular))
-		if len(b.members) < MinAccounts || len(b.bursts) < MinItems {
-			return block{}
+		c = l.joiners(l.burstsOf(members, popular))
+		if len(c.members) < MinAccounts || len(c.bursts) < MinItems {
+			return cluster{}
 		}
-		if slices.Equal(b.members, members) {
-			return b
+		if slices.Equal(c.members, members) {
+			return c
 		}
-		members = b.members
+		members = c.members
 	}
 	// It has not settled, so its items are still those of the members before the last round.
-	if len(l.together(b.members)) < MinItems {
-		return block{}
+	if len(l.together(c.members)) < MinItems {
+		return cluster{}
 	}
-	return b
+	return c
 }
 
 // together returns, for each item that enough of the members liked within a window, those likes.
@@ -127,8 +127,8 @@ func (l lens) burstsOf(members []int, popular popularity) (bursts []burst) {
 	return bursts
 }
 
-// joiners is the block of the accounts that joined in on the bursts.
-func (l lens) joiners(bursts []burst) block {
+// joiners is the cluster of the accounts that joined in on the bursts.
+func (l lens) joiners(bursts []burst) cluster {
 	joined, evidence := make([]float64, len(l.users)), make([]float64, len(l.users))
 	for _, b := range bursts {
 		for _, given := range b.likes {
@@ -137,14 +137,14 @@ func (l lens) joiners(bursts []burst) block {
 		}
 	}
 	items := float64(len(bursts))
-	b := block{lens: l, bursts: bursts, evidence: -items * itemPrice}
+	c := cluster{lens: l, bursts: bursts, evidence: -items * itemPrice}
 	for account, n := range joined {
 		if sum := evidence[account] + (items-n)*absence; n >= leastPart*items && sum >= memberEvidence {
-			b.members, b.evidence = append(b.members, account), b.evidence+sum
-			b.devotion += n / float64(len(l.byAccount[account]))
+			c.members, c.evidence = append(c.members, account), c.evidence+sum
+			c.devotion += n / float64(len(l.byAccount[account]))
 		}
 	}
-	return b
+	return c
 }
 
 // seed is an account with those that are most like it.

@@ -9,11 +9,11 @@ import (
 
 const (
 	recountPage = 5000
-	auditTries  = 3
+	judgeTries  = 3
 )
 
-// suspect is a shard, or else a user's row, that is to be recounted from its edges.
-type suspect struct {
+// candidate is a shard, or else a user's row, that is to be recounted from its edges.
+type candidate struct {
 	Shard *model.ShardKey `json:"shard,omitempty"`
 	User  model.UserKey   `json:"user,omitempty"`
 	// Tries counts the recounts that came to nothing because the counter was changing.
@@ -25,7 +25,7 @@ type suspect struct {
 	row *store.Counter
 }
 
-// verdict is what one step of an audit comes to.
+// verdict is what one step of a recount comes to.
 type verdict int
 
 const (
@@ -35,14 +35,14 @@ const (
 	changing
 )
 
-// audit takes one step in the recount of the first suspect, and examines it once it has been judged.
-func (r *run) audit(ctx context.Context, p *Pass) error {
-	s, step := p.Suspects[0], r.auditUser
+// judge takes one step in the recount of the first candidate, and examines it once there is a verdict.
+func (r *run) judge(ctx context.Context, p *Pass) error {
+	s, step := p.Candidates[0], r.judgeUser
 	if s.Shard != nil {
-		step = r.auditShard
+		step = r.judgeShard
 	}
 	var v verdict
-	err := r.readSuspect(ctx, s, false)
+	err := r.readCandidate(ctx, s, false)
 	if err == nil {
 		v, err = step(ctx, p, s)
 	}
@@ -51,22 +51,22 @@ func (r *run) audit(ctx context.Context, p *Pass) error {
 	}
 	switch {
 	case len(store.BadRows(err)) > 0:
-		p.Suspects = p.Suspects[1:]
+		p.Candidates = p.Candidates[1:]
 		return r.pastBadRows(ctx, err)
-	case err != nil, v == unfinished, v == changing && s.Tries < auditTries:
+	case err != nil, v == unfinished, v == changing && s.Tries < judgeTries:
 		return err
 	case v == changing:
 		r.report.Deferred++
 	}
-	if p.Suspects = p.Suspects[1:]; v == wrong && r.report.ReportOnly {
+	if p.Candidates = p.Candidates[1:]; v == wrong && r.report.ReportOnly {
 		// The cache was right to differ from it.
 		return r.checkHeads(ctx, p, []store.Counter{*s.row})
 	}
 	return r.examine(ctx, p, []store.Counter{*s.row})
 }
 
-// readSuspect sets s.row, if it is not set or again says so.
-func (r *run) readSuspect(ctx context.Context, s *suspect, again bool) error {
+// readCandidate sets s.row, if it is not set or again says so.
+func (r *run) readCandidate(ctx context.Context, s *candidate, again bool) error {
 	if s.row != nil && !again {
 		return nil
 	}

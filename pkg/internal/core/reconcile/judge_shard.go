@@ -31,9 +31,9 @@ type shardRecount struct {
 	before model.Position
 }
 
-// auditShard recounts a shard from the likers index, which may be stale. A wrong repair is worse than
+// judgeShard recounts a shard from the likers index, which may be stale. A wrong repair is worse than
 // the drift, so the recount must be proved current, and the repair is conditional on the revision that it was proved for.
-func (r *run) auditShard(ctx context.Context, p *Pass, s *suspect) (verdict, error) {
+func (r *run) judgeShard(ctx context.Context, p *Pass, s *candidate) (verdict, error) {
 	if s.ShardRecount == nil {
 		s.ShardRecount = &shardRecount{Rev: s.row.Shard.Rev, Began: r.Clock.Now().UnixMicro()}
 		if r.lacksTimeline(*s.row.Shard) {
@@ -49,7 +49,7 @@ func (r *run) auditShard(ctx context.Context, p *Pass, s *suspect) (verdict, err
 	}
 	// From here a failure must not leave a finished recount to be walked on from.
 	s.ShardRecount = nil
-	if err := r.readSuspect(ctx, s, true); err != nil {
+	if err := r.readCandidate(ctx, s, true); err != nil {
 		return unfinished, err
 	}
 	shard := *s.row.Shard
@@ -66,7 +66,7 @@ func (r *run) auditShard(ctx context.Context, p *Pass, s *suspect) (verdict, err
 	}
 	if recount.Tally.People() > recountPage {
 		// A large recount is too dear to try again before the next pass.
-		s.Tries, pause = auditTries, 0
+		s.Tries, pause = judgeTries, 0
 	}
 	return changing, r.Clock.Sleep(ctx, pause)
 }
@@ -100,7 +100,7 @@ func (r *run) repairShard(ctx context.Context, p *Pass, shard model.Shard, recou
 			return unfinished, err
 		}
 		// Its timeline is to be worked out anew.
-		p.Suspects = append(p.Suspects, &suspect{Shard: &shard.ShardKey})
+		p.Candidates = append(p.Candidates, &candidate{Shard: &shard.ShardKey})
 	}
 	r.found(Difference{Where: "store", Type: shard.Type, Item: shard.Item, Detail: fmt.Sprintf(
 		"counter %d counts %s, but its likes are %s", shard.Number, describe(shard.Tally), describe(recount))})
@@ -108,7 +108,7 @@ func (r *run) repairShard(ctx context.Context, p *Pass, shard model.Shard, recou
 }
 
 // repairTimeline stores the timeline of a recount that has found the tally right, if it has one. That is no difference to report.
-func (r *run) repairTimeline(ctx context.Context, s *suspect, recount *shardRecount) (verdict, error) {
+func (r *run) repairTimeline(ctx context.Context, s *candidate, recount *shardRecount) (verdict, error) {
 	if recount.Timeline == nil || r.survey == nil {
 		return right, nil
 	}

@@ -19,8 +19,8 @@ type userRecount struct {
 	Lists   map[string]model.List `json:"lists"`
 }
 
-// auditUser recounts consistently, so the recount is exact if the user's revision did not move meanwhile.
-func (r *run) auditUser(ctx context.Context, _ *Pass, s *suspect) (verdict, error) {
+// judgeUser recounts consistently, so the recount is exact if the user's revision did not move meanwhile.
+func (r *run) judgeUser(ctx context.Context, _ *Pass, s *candidate) (verdict, error) {
 	if s.UserRecount == nil || s.UserRecount.Lists == nil {
 		s.UserRecount = &userRecount{Rev: s.row.User.Rev, Lists: map[string]model.List{}}
 	}
@@ -32,7 +32,7 @@ func (r *run) auditUser(ctx context.Context, _ *Pass, s *suspect) (verdict, erro
 	if len(wrongLists(*s.row.User, recount)) == 0 {
 		return right, nil
 	}
-	if err := r.readSuspect(ctx, s, true); err != nil {
+	if err := r.readCandidate(ctx, s, true); err != nil {
 		return unfinished, err
 	}
 	if s.row.User.Rev != recount.Rev {
