@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 
 	"github.com/likes/likes/pkg/client"
@@ -127,13 +128,19 @@ func (a *API) blocks(r *request) (any, error) {
 	var blocks []model.Block
 	if of == "" {
 		blocks, err = a.Store.Blocks(r.ctx, before, limit+1)
-	} else if user, userErr := a.Store.User(r.ctx, model.KeyOf(of)); userErr != nil {
-		return nil, userErr
 	} else {
-		blocks, err = a.Store.Block(r.ctx, user)
+		blocks, err = a.blockOf(r.ctx, of)
 	}
 	page := reader.PageOf(0, blocks, limit, model.Block.Position)
 	return client.BlocksPage{Next: l.cursor(page.Next), Users: convert(page.Entries, func(b model.Block) client.Block {
 		return client.Block{User: b.User, Reason: b.Reason, BlockedAt: model.Time(b.At), Until: model.Time(b.Until)}
 	})}, err
+}
+
+func (a *API) blockOf(ctx context.Context, id string) ([]model.Block, error) {
+	user, err := a.Store.User(ctx, model.KeyOf(id))
+	if err != nil {
+		return nil, err
+	}
+	return a.Store.Block(ctx, user)
 }

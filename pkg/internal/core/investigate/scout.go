@@ -23,6 +23,7 @@ const (
 	itemsPerRound = 20
 )
 
+// risersPerRanking is more than a round can investigate, because most of a ranking was seen by the round before.
 const risersPerRanking = 50
 
 // risingWindows has the longest first: where nothing has risen in a week, the others need not be read.
