@@ -86,6 +86,7 @@ func (t *Transfer) Import(ctx context.Context, rows []json.RawMessage) (client.I
 			job.Until, messages = model.Micros(row.Until), append(messages, model.Message{Job: &job})
 		}
 	}
+	slices.SortFunc(imported.Refused, func(a, b client.Refusal) int { return a.Row - b.Row })
 	for chunk := range slices.Chunk(others, rowsPerMessage) {
 		var m model.Message
 		for _, row := range chunk {

@@ -173,6 +173,8 @@ func TestImportPassesTheLimitsButNotWithoutEnd(t *testing.T) {
 	s.Drain()
 	assert.Len(t, s.reactionsOf(message), 500)
 	assert.Len(t, must(s.Admin.Import(ctx, rows[499:])).Refused, 2)
+	body := `{"likes":[{"type":"message","item":"M","user":"A","reaction":":one-more:"},{"type":"message"}]}`
+	assert.Regexp(t, `"row":0.*"row":1`, s.send(s.Admin.Token, "POST /v1/import", body).Body.String(), "refusals are in the rows' order")
 }
 
 func TestRowStaysBoundedThroughClaimsAndExportsInAnyBatches(t *testing.T) {
