@@ -46,6 +46,22 @@ test("a state that is another item's, or is none, is not shown", async ({ site, 
   expect((await tab.look()).count).toBe("9");
 });
 
+test("null in a state stands for a field that is left out", async ({ site, network }) => {
+  network.inject(READS, cut);
+  const empty = { item: "X", score: null, reactions: null, liked: null, held: null, locked: null };
+  const entries = [
+    { ...empty, type: "post", count: 7 },
+    { ...empty, type: "answer", count: null },
+    { ...empty, type: "message", count: 0 },
+  ];
+  const tab = await site.visit(entries.map(rendered).join(""), { frozen: true });
+  await tab.shows({ count: "7", pressed: [] });
+  await tab.click("up", 1);
+  await tab.shows({ count: "", pressed: ["Vote up"] }, 1);
+  await tab.click("more", 2);
+  expect(site.uncaught).toEqual([]);
+});
+
 /** The advice of docs/button.md. */
 const RESERVE = "like-button:not(:defined) { display: inline-flex; vertical-align: middle; min-height: calc(2.05em + 2px) }";
 

@@ -35,10 +35,14 @@ async function play(browser: Browser): Promise<{ taps: Tap[]; tabs: SiteTab[] }>
   };
   const changeUser = (): void => tabs[front].signIn(someone());
   const renewToken = (): void => world.pick(tabs).renewToken();
+  const signOutElsewhere = (): unknown => world.fails(0.3) && tabs[front].signOutElsewhere();
+  const others = [changeTab, changeTab, reload, changeUser, renewToken, signOutElsewhere];
   for (let step = 0; step < STEPS; step++) {
     await world.pass(world.pick([5, 100, 400, 1000, 3000, 10_000]));
-    world.pick([tap, tap, tap, tap, tap, tap, changeTab, changeTab, reload, changeUser, renewToken])();
+    world.pick([tap, tap, tap, tap, tap, tap, tap, ...others])();
   }
+  // Nothing else happens in the very instant of the last step.
+  await world.pass(5);
   return { taps, tabs };
 }
 
@@ -46,6 +50,7 @@ async function play(browser: Browser): Promise<{ taps: Tap[]; tabs: SiteTab[] }>
 async function calm(browser: Browser, tabs: SiteTab[]): Promise<void> {
   browser.world.faulty = false;
   for (const tab of tabs) {
+    if (tab.isDeserted) tab.signIn("");
     tab.renewToken();
     tab.page.setHidden(false);
   }
@@ -54,13 +59,8 @@ async function calm(browser: Browser, tabs: SiteTab[]): Promise<void> {
   await browser.world.pass(CALM_MS);
 }
 
-/** Taps on one control that wait together to learn their user are undone together. */
-const takesWithIt = (later: Tap, tap: Tap): boolean =>
-  !!(later.refused && later.early) &&
-  later.stay === tap.stay &&
-  later.at > tap.at &&
-  later.type === tap.type &&
-  (later.reaction === tap.reaction || !TYPES[tap.type as Type].several);
+/** The token function never answered for this tap, and what it had said before was nothing to go by. */
+const mayLackOwner = ({ stay, at }: Tap): boolean => !stay.named || (!!stay.failed && stay.answeredUpTo < at);
 
 async function run(world: World): Promise<Tap[]> {
   const service = new Service(world);
@@ -72,9 +72,11 @@ async function run(world: World): Promise<Tap[]> {
   for (const { user, type, on, at } of service.changes) {
     expect(tapOf(at), "a stored change is a tap of that user's").toMatchObject({ user, type, on });
     expect(tapOf(at)?.refused, "a tap that is stored was not called undone").toBeFalsy();
+    expect(tapOf(at)?.stranger, "a tap that is stored was made before its user had gone").toBeFalsy();
   }
   // A tap may be lost only if the page was told, or if the page never said whose it was.
-  const standing = taps.filter((tap) => !tap.refused && tap.stay.named && !taps.some((later) => takesWithIt(later, tap)));
+  const isStored = (tap: Tap): boolean => service.changes.some(({ at }) => at === tap.at);
+  const standing = taps.filter((tap) => !tap.refused && (isStored(tap) || !mayLackOwner(tap)));
   for (const ref of ITEMS) {
     for (const user of USERS) {
       expect(heldAfter(service.changes, user, ref), `${user}'s last tap on the ${ref.type} is stored`).toEqual(

@@ -81,7 +81,7 @@ test("a click whose user was never learned does not go to the next one", async (
   await tab.click();
   await signIn(tab, await stack.token("bob"));
   await tab.tick(5000);
-  await tab.shows({ liked: false, waiting: false });
+  await tab.shows({ liked: false, waiting: false, message: "Not saved. Try again." });
   expect(await tab.heard()).toMatchObject([{ name: "like-error", status: 0, waiting: false }]);
   expect(network.seen(WRITES)).toEqual([]);
 });
@@ -194,4 +194,68 @@ test("the call to sign in goes once the token is renewed", async ({ site, stack 
   await tab.comesToShow({ liked: false, message: "Sign in first." });
   await tab.setMeta(await stack.token("ada"));
   await tab.comesToShow({ liked: false, message: "" });
+});
+
+for (const way of ["throws", "rejects"]) {
+  test(`a click made while the token function ${way} is not Ann's, and her earlier one is`, async ({ site, stack, network }) => {
+    const tab = await site.visit(buttonsFor(2), { user: "", frozen: true });
+    await tab.page.evaluate(
+      (token, way) => {
+        const give = (): string => {
+          if (document.title === "signed out") throw Error("login required");
+          return token;
+        };
+        configure({ token: way === "throws" ? give : async () => give() });
+      },
+      await stack.token("ann"),
+      way,
+    );
+    await tab.shows({ count: "0" });
+    await tab.click();
+    await tab.page.evaluate(() => {
+      document.title = "signed out";
+    });
+    for (const n of [0, 1]) await tab.click("button", n);
+    await tab.tick(60_000);
+    await tab.shows({ liked: true, waiting: true, message: "Still saving…" }, 1);
+    expect(await tab.stored()).toEqual([expect.stringMatching(/"P0".*"on":true/)]);
+
+    await site.follow(tab, buttonsFor(2), { user: "ann" });
+    await tab.shows({ liked: true, waiting: false, count: "1" });
+    await tab.shows({ liked: false, waiting: false, count: "0" }, 1);
+    expect(network.seen(/^DELETE|^PUT .*item=P1/)).toEqual([]);
+  });
+}
+
+/** Clicks before the login library is ready. It then tells the button, and names first for the click and next from then on. */
+async function clickAtStartUp(tab: Tab, first: string, next: string): Promise<void> {
+  await tab.shows({ count: "0" });
+  await tab.page.evaluate((token) => {
+    const ready = new Promise((done) => addEventListener("ready", done));
+    const { dataset } = document.body;
+    dataset.token = token;
+    configure({ token: () => Promise.all([dataset.token, ready]).then(([token]) => token) });
+  }, first);
+  await tab.click();
+  await tab.page.evaluate((token) => {
+    document.body.dataset.token = token;
+    dispatchEvent(new Event("ready"));
+    configure({});
+  }, next);
+}
+
+test("a click is stored although the login library calls configure as it starts", async ({ site, stack }) => {
+  const tab = await site.visit(X, { user: "", frozen: true });
+  const token = await stack.token("ann");
+  await clickAtStartUp(tab, token, token);
+  await tab.comesToShow({ liked: true, waiting: false, count: "1", message: "" });
+  expect(await stack.held("ann", "X")).toEqual(["like"]);
+});
+
+test("a click at start-up is undone if the answers around configure differ", async ({ site, stack, network }) => {
+  const tab = await site.visit(X, { user: "", frozen: true });
+  await clickAtStartUp(tab, await stack.token("ann"), await stack.token("bob"));
+  await tab.tick(5000);
+  await tab.shows({ liked: false, waiting: false, message: "Not saved. Try again." });
+  expect(network.seen(WRITES)).toEqual([]);
 });

@@ -1,7 +1,7 @@
 // A click belongs to whoever made it.
 import { expect } from "vitest";
 import { test } from "./support/fixtures.js";
-import { cut, type Network, WRITES } from "./support/network.js";
+import { cut, gatewayError, type Network, WRITES } from "./support/network.js";
 import { buttonFor } from "./support/site.js";
 import type { Stack } from "./support/stack.js";
 import { becomes } from "./support/tab.js";
@@ -196,6 +196,19 @@ test("a visitor's like stays on show while its claim is under way, on the next p
   await finishClaim();
   await tab.shows({ liked: false, count: "1" });
   expect(await stack.held("ada", "A", "article")).toEqual([]);
+});
+
+test("a claim is tried again after 401, 429 and 503, and ends when it is refused", async ({ site, stack, network }) => {
+  const tab = await site.visit(ARTICLE, { user: "" });
+  await tab.click();
+  await tab.shows({ liked: true, waiting: false });
+  await stack.backend.admin.wait(await stack.backend.admin.block("ada", "spam"));
+  for (const status of [401, 429, 503]) network.inject(CLAIMS, gatewayError(status), 1);
+  await site.follow(tab, ARTICLE, { frozen: true });
+  await becomes(() => tab.tick(500).then(() => network.statuses(CLAIMS)[3]), 403);
+  await tab.comesToShow({ liked: false, count: "1" });
+  expect(await tab.stored()).toEqual([]);
+  expect(network.seen(CLAIMS)).toHaveLength(4);
 });
 
 test("a tab from before the sign-in does not say that the claimed like is gone", async ({ site, stack }) => {

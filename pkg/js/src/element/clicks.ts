@@ -1,6 +1,6 @@
 // A click is a dated fact, kept in the browser until the service has answered it.
 import type { Ref } from "../schema.js";
-import { attempt } from "./attempt.js";
+import { parse } from "./attempt.js";
 import { load, namesFrom, remove, save } from "./storage.js";
 
 /** The service takes no older one. */
@@ -29,7 +29,7 @@ export const isKept = (click: Click): boolean => load(slotOf(click)) === JSON.st
 
 export const isReplaced = (click: Click): boolean => !!load(slotOf(click)) && !isKept(click);
 
-export const keep = (click: Click, lasting = true): void => save(slotOf(click), JSON.stringify(click), lasting);
+export const keep = (click: Click, lasting: boolean): void => save(slotOf(click), JSON.stringify(click), lasting);
 
 export function forget(click: Click): void {
   if (isKept(click)) remove(slotOf(click));
@@ -39,7 +39,7 @@ export function forget(click: Click): void {
 export function keptClicks(): Click[] {
   const clicks: Click[] = [];
   for (const slot of namesFrom(PREFIX)) {
-    const click = attempt((): Click => JSON.parse(`${load(slot)}`));
+    const click = parse<Click>(load(slot));
     if (click && Date.now() - click.time < MAX_AGE_MS && slotOf(click) === slot) clicks.push(click);
     else remove(slot);
   }

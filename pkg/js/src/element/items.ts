@@ -27,8 +27,8 @@ export interface Item extends Ref {
   savedAt?: number;
   /** The service only queued the user's newest click, so reads may lack it for a while. */
   queued?: boolean;
-  /** Why the last click is not saved, and the button that was clicked, if it is on this page. */
-  notice?: { word: Word; button?: Node };
+  /** Why the last click is not saved, whose it is, and the button that was clicked, if it is on this page. */
+  notice?: { word: Word; who?: string; button?: Node };
 }
 
 export const items = new Map<string, Item>();

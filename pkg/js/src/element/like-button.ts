@@ -1,5 +1,5 @@
 import type { Count } from "../schema.js";
-import { attempt } from "./attempt.js";
+import { parse } from "./attempt.js";
 import { type Control, controlFor, element, type Shown } from "./controls.js";
 import { attach, buttonFor, detach, type Item, render, shownState, waitingClicks } from "./items.js";
 import { layoutOf } from "./layout.js";
@@ -51,7 +51,7 @@ export class LikeButton extends Base {
   connectedCallback(): void {
     this.disconnectedCallback();
     const item = attach(this, { type: this.getAttribute("type") ?? "post", item: this.getAttribute("item") ?? "" });
-    const given = attempt((): Count => JSON.parse(`${this.getAttribute("state")}`));
+    const given = parse<Count>(this.getAttribute("state"));
     // A reused element may still have another item's, and a read or a click is newer than the page.
     if (given?.type === item.type && given.item === item.item && item.state.count === undefined && !item.state.held) {
       item.state = given;

@@ -8,8 +8,12 @@ export interface Origin {
   button: Node;
   /** Whoever clicked, with their token, which can send the click after they have gone. */
   by?: Caller;
-  /** The page has not yet said who is signed in at the click. */
-  provisional?: boolean;
+  /** Whose likes were on show at the click, if it was known who that is. */
+  takenFor?: string;
+  /** The answer to the question that was asked at the click. */
+  asked: Promise<Caller | undefined>;
+  /** The user may have changed before it had an owner, so a later answer alone cannot give it one. */
+  doubted?: boolean;
   /** Its token, or a further click, may still come. */
   debouncing?: boolean;
   /** How often any tab has sent it. A click that it replaced counts as once. */

@@ -66,7 +66,7 @@ function emit(name: string, click: Click, button: Node | undefined, detail: obje
 
 function notify(click: Click, word: Word, button?: Node): void {
   const item = find(click);
-  if (item && (click.who ?? shownWho) === shownWho) item.notice = { word, button };
+  if (item && (click.who ?? shownWho) === shownWho) item.notice = { word, who: click.who, button };
   render(item);
 }
 

@@ -1,35 +1,44 @@
 // Whose a click is.
-import { type Click, forget, keptClicks, slotOf } from "./clicks.js";
+import { type Click, forget, isKept, keptClicks, slotOf } from "./clicks.js";
 import { find, render } from "./items.js";
 import { file, type Origin, origins, waitingOrigins } from "./origins.js";
 import { refuse } from "./outcomes.js";
 import { type Failure, failure } from "./service.js";
-import { type Caller, signIn } from "./sign-in.js";
+import { type Caller, identify, Status, signIn } from "./sign-in.js";
 import { isValid, rulesOf } from "./types.js";
 
 /** Half of what the default bot rules allow in a burst. */
 const MAX_KEPT = 100;
 
-/** Gives provisional clicks to whoever is signed in. If that is not known they wait, unless this is their last chance. */
-export function assignClicks(lastChance?: boolean): void {
-  for (const origin of waitingOrigins()) {
-    if (!origin.provisional) continue;
-    if (signIn.caller) assign(origin, signIn.caller);
-    else if (lastChance) refuse(origin.click, failure("the user changed before a token came"));
-  }
+export const unowned = (): Origin[] => waitingOrigins().filter(({ click, doubted }) => click.who === undefined && !doubted);
+
+/** Gives clicks that have no owner to whoever is signed in. While that is not known, or could not be asked, they wait. */
+export function assignClicks(): void {
+  for (const origin of unowned()) if (signIn.caller && signIn.phase !== Status.CouldNotAsk) assign(origin, signIn.caller);
+}
+
+/**
+ * Decides on a click that had no owner when the user may have changed. At start-up it stands if the answers from before and
+ * after agree. Later that proves nothing, as a slow token function may give the next user for both.
+ */
+export async function reconsider(origin: Origin, startingUp: boolean): Promise<void> {
+  origin.doubted = true;
+  const before = startingUp && (await origin.asked);
+  const after = before && (await identify());
+  if (!isKept(origin.click)) return;
+  if (after && after.who === before.who) assign(origin, after);
+  else refuse(origin.click, failure("the user may have changed"));
 }
 
 function assign(origin: Origin, by: Caller): void {
-  const provisional = origin.click;
-  const click = { ...provisional, who: by.who };
-  forget(provisional);
-  origins.delete(slotOf(provisional));
+  const click = { ...origin.click, who: by.who };
+  forget(origin.click);
+  origins.delete(slotOf(origin.click));
   // They may have clicked since, in another tab.
   if (!keptClicks().some((other) => slotOf(other) === slotOf(click) && other.time > click.time)) {
-    const objection = objectionTo(click, provisional.who);
+    const objection = objectionTo(click, origin.takenFor);
     origin.click = click;
     origin.by = by;
-    origin.provisional = false;
     file(origin, !objection);
     if (objection) refuse(click, objection);
   }
@@ -37,8 +46,9 @@ function assign(origin: Origin, by: Caller): void {
 }
 
 /** A user's click does not become a visitor's: an unlike would seem saved, and undo nothing. */
-function objectionTo(click: Click, firstTakenFor?: string): Failure | undefined {
+function objectionTo(click: Click, takenFor?: string): Failure | undefined {
   if (!isValid(click)) return failure("no such type or item", 404);
-  if (!click.who && (firstTakenFor || !rulesOf(click.type).visitors)) return failure("nobody is signed in", 401);
-  if (keptClicks().filter(({ who }) => who === click.who).length >= MAX_KEPT) return failure("too many clicks", 429);
+  if (!click.who && (takenFor || !rulesOf(click.type).visitors)) return failure("nobody is signed in", 401);
+  const others = keptClicks().filter((other) => other.who === click.who && slotOf(other) !== slotOf(click));
+  if (others.length >= MAX_KEPT) return failure("too many clicks", 429);
 }

@@ -3,7 +3,7 @@ import { items, renderAll } from "./items.js";
 import { poll } from "./live.js";
 import { drain, flush } from "./outbox.js";
 import { hearOtherTabs } from "./outcomes.js";
-import { assignClicks } from "./owners.js";
+import { assignClicks, reconsider, unowned } from "./owners.js";
 import { refresh } from "./reads.js";
 import { type Settings, settings } from "./settings.js";
 import { forgetCaller, identify, shownWho, watchCaller } from "./sign-in.js";
@@ -11,15 +11,22 @@ import { SECRET } from "./visitor.js";
 
 export const inBrowser = typeof customElements !== "undefined";
 
+/** No user has been named yet, and the page has not yet called configure only to tell of one. */
+let startingUp = true;
+
 /** Changes settings, asks anew who is signed in, and reads all counts again. */
-export function configure({ icons, images, text, ...changes }: Partial<Settings>): void {
+export function configure(options: Partial<Settings>): void {
+  const { icons, images, text, ...changes } = options;
   Object.assign(settings, changes);
   Object.assign(settings.icons, icons);
   Object.assign(settings.images, images);
   Object.assign(settings.text, text);
   if (!inBrowser) return;
-  assignClicks(true);
+  assignClicks();
   forgetCaller();
+  startingUp &&= !shownWho;
+  for (const origin of unowned()) reconsider(origin, startingUp).then(drain);
+  startingUp &&= !!Object.keys(options).length;
   resume();
 }
 
@@ -34,15 +41,23 @@ function forgetHeld(keepLikes: boolean): void {
   for (const item of items.values()) {
     const { held } = item.state;
     item.state = { ...item.state, held: keepLikes && held?.length ? held : undefined };
-    item.notice = item.queued = undefined;
+    // What was said of a click that had no owner is for whoever is at the screen.
+    if (item.notice?.who !== undefined) item.notice = undefined;
+    item.queued = undefined;
     item.savedClickTime = 0;
   }
 }
 
-function followCaller(shownBefore: string | undefined): void {
+function followCaller(shownBefore: string | undefined, isNew: boolean): void {
   if (shownBefore !== undefined && shownBefore !== shownWho) forgetHeld(!shownBefore);
   assignClicks();
-  resume();
+  if (isNew) resume();
+}
+
+/** A slow token may not come before the page has gone, so the last answer decides whose the clicks are. */
+function leave(): void {
+  assignClicks();
+  flush();
 }
 
 function followStorage({ key, newValue }: StorageEvent): void {
@@ -62,10 +77,10 @@ export function watchPage(): void {
   hearOtherTabs();
   addEventListener("online", resume);
   addEventListener("pageshow", (event) => event.persisted && configure({}));
-  addEventListener("pagehide", flush);
+  addEventListener("pagehide", leave);
   addEventListener("storage", followStorage);
   document.addEventListener("visibilitychange", () => {
-    if (document.hidden) return flush();
+    if (document.hidden) return leave();
     // Someone else may have signed in, in another tab.
     identify();
     refresh([]);

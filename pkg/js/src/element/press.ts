@@ -20,21 +20,21 @@ export async function press(item: Item, button: Node, chosen?: string): Promise<
     // It may have been unlocked since it was read.
     return refresh([item]);
   }
-  const identified = identify();
+  const asked = identify();
   const quiet = sleep(DEBOUNCE_MS);
-  // A token may be slow and the page soon gone, so the click is at first that of the caller who is known, if one is.
   const origin: Origin = {
     click: clickOn(item, chosen),
     button,
-    by: signIn.caller,
-    provisional: true,
+    takenFor: signIn.caller?.who,
+    asked,
     debouncing: true,
     tries: 0,
   };
   item.notice = undefined;
-  file(origin, !!origin.click.who);
+  // Until it has an owner it stays in this page, and replaces no click that has one.
+  file(origin, false);
   render(item);
-  await identified;
+  await asked;
   assignClicks();
   if (signIn.phase === Status.CouldNotAsk) postpone(origin.click, failure("no token yet"));
   // A new token may read what the last could not.
@@ -47,9 +47,8 @@ export async function press(item: Item, button: Node, chosen?: string): Promise<
 function clickOn(item: Item, chosen?: string): Click {
   const { reactions, several } = rulesOf(item.type);
   const { held = [] } = shownState(item);
-  const who = signIn.caller?.who;
-  const couldReplace = (!item.state.held || who === undefined) && reactions.length > 1;
+  const couldReplace = (!item.state.held || !signIn.caller) && reactions.length > 1;
   const on = chosen ? !held.includes(chosen) : !held.length;
   const reaction = chosen ?? (on && !couldReplace ? reactions[0] : "");
-  return { who, type: item.type, item: item.item, time: Date.now(), offset: clockOffsetMs, on, reaction, several };
+  return { type: item.type, item: item.item, time: Date.now(), offset: clockOffsetMs, on, reaction, several };
 }

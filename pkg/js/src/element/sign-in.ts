@@ -17,7 +17,7 @@ export interface Caller {
 export enum Status {
   /** The page has not answered since it loaded, or since it said that the user may have changed. */
   NotKnown,
-  /** The token function threw or took too long. Its answer before that, if there is one, still holds. */
+  /** The token function threw or took too long. Its answer before that is still shown, but is given no new click. */
   CouldNotAsk,
   SignedOut,
   SignedIn,
@@ -33,15 +33,15 @@ export let signIn: SignIn = { phase: Status.NotKnown };
 /** Whose likes the page shows: the last caller's, also while the next is not known. */
 export let shownWho: string | undefined;
 
-let onNewCaller: (shownBefore: string | undefined) => void;
+let onAnswer: (shownBefore: string | undefined, isNew: boolean) => void;
 let questions = 0;
 /** The answer to an earlier question than this one is out of date. */
 let oldestValid = 0;
 let firstThrewAt = 0;
 
-/** The listener is called when a caller becomes known, or gives way to another person. */
-export function watchCaller(listener: typeof onNewCaller): void {
-  onNewCaller = listener;
+/** The listener is called at each answer. A caller is new if none was known, or another person was. */
+export function watchCaller(listener: typeof onAnswer): void {
+  onAnswer = listener;
 }
 
 /** The user may have changed, so nothing that was asked until now says who is here. */
@@ -56,8 +56,11 @@ function whoIs(token: string): string {
   return JSON.stringify(claims?.sub ? [claims.iss, claims.sub] : { ...claims, exp: 0, iat: 0, nbf: 0, jti: 0 });
 }
 
-/** Asks for the token, and never fails. Unless the page gives a promise, signIn is up to date before this returns. */
-export async function identify(): Promise<void> {
+/**
+ * Asks for the token, and never fails. Unless the page gives a promise, signIn is up to date before this returns.
+ * The result is whom this question's answer named, even if that is out of date.
+ */
+export async function identify(): Promise<Caller | undefined> {
   const question = ++questions;
   const unanswered = {};
   let token: unknown;
@@ -68,13 +71,16 @@ export async function identify(): Promise<void> {
     firstThrewAt ||= Date.now();
     token = !signIn.caller?.who && navigator.onLine && Date.now() - firstThrewAt > THROWING_MS ? "" : unanswered;
   }
-  if (question < oldestValid) return;
   if (token === unanswered) {
-    signIn = { phase: Status.CouldNotAsk, caller: signIn.caller };
-  } else {
-    oldestValid = question;
-    accept(token ? { who: whoIs(`${token}`), bearer: `Bearer ${token}` } : { who: "" });
+    if (question >= oldestValid) signIn = { phase: Status.CouldNotAsk, caller: signIn.caller };
+    return;
   }
+  const caller = token ? { who: whoIs(`${token}`), bearer: `Bearer ${token}` } : { who: "" };
+  if (question >= oldestValid) {
+    oldestValid = question;
+    accept(caller);
+  }
+  return caller;
 }
 
 function accept(caller: Caller): void {
@@ -84,5 +90,5 @@ function accept(caller: Caller): void {
   if (before && before.bearer === caller.bearer) caller = before;
   signIn = { phase: caller.who ? Status.SignedIn : Status.SignedOut, caller };
   shownWho = caller.who;
-  if (caller.who !== before?.who) onNewCaller(shownBefore);
+  onAnswer(shownBefore, caller.who !== before?.who);
 }

@@ -1,6 +1,6 @@
 // How each type of the stack is liked.
 import type { Config, Ref, TypeConfig } from "../schema.js";
-import { attempt } from "./attempt.js";
+import { parse } from "./attempt.js";
 import { call } from "./service.js";
 import { meta } from "./settings.js";
 
@@ -10,7 +10,7 @@ let config: Config | undefined;
 let loading: Promise<void> | undefined;
 
 /** The page's copy serves until the stack has answered. */
-export const knownConfig = (): Config | undefined => (config ??= attempt(() => JSON.parse(`${meta("config")}`)));
+export const knownConfig = (): Config | undefined => (config ??= parse(meta("config")));
 
 export function loadConfig(): Promise<void> {
   loading ??= call<Config>("config").then(

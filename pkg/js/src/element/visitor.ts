@@ -1,5 +1,5 @@
 // The secret of someone who likes without signing in, and how their likes become a user's.
-import { call } from "./service.js";
+import { call, type Failure } from "./service.js";
 import type { Caller } from "./sign-in.js";
 import { load, remove, save } from "./storage.js";
 
@@ -36,6 +36,13 @@ export async function claim(user: Caller): Promise<void> {
   // The secret is set aside first, so that no tab goes on to change likes that are no longer the visitor's.
   save(claimName(user), visitor);
   if (visitor === load(SECRET)) remove(SECRET);
-  await call("claims", user.bearer, { method: "POST", body: JSON.stringify({ visitor }) });
-  save(claimName(user), `${visitor} ${Date.now()}`);
+  try {
+    await call("claims", user.bearer, { method: "POST", body: JSON.stringify({ visitor }) });
+    save(claimName(user), `${visitor} ${Date.now()}`);
+  } catch (error) {
+    const { status = 0 } = error as Failure;
+    if (!status || status >= 500 || status === 429 || status === 401) throw error;
+    // Asking again would not change a refusal. The next read shows what the user holds without the claim.
+    remove(claimName(user));
+  }
 }

@@ -27,9 +27,12 @@ export class Page {
   readonly #document = { hidden: false, querySelector: () => null, dispatchEvent: () => {} };
   readonly #channel = {
     onmessage: (_: object): void => {},
-    postMessage: (data: unknown): void => {
+    postMessage: (data: [stack: string | null, news: object]): void => {
       const copy = structuredClone(data);
-      this.#tellOthers((page) => page.#channel.onmessage({ data: copy }));
+      const tell = (page: Page): void => page.#channel.onmessage({ data: copy });
+      if (data[0] !== null) this.#tellOthers(tell);
+      // Word of a try comes at once. A tab that gave up on the click while that word was on its way could not know better.
+      else for (const page of this.browser.pages) if (page !== this) tell(page);
     },
   };
 

@@ -14,12 +14,18 @@ interface Stay {
   user: string;
   /** The token function has answered a question that was asked during it. */
   named: boolean;
+  /** The token function has thrown or stalled during it. */
+  failed?: boolean;
+  /** The user has signed out elsewhere, and the token function says so only by throwing. */
+  gone?: boolean;
+  /** When the newest question that has been answered was asked. */
+  answeredUpTo: number;
 }
 
 export interface Tap extends Change {
   stay: Stay;
-  /** The page had not yet said who is signed in. */
-  early?: boolean;
+  /** It was made after its user had gone. */
+  stranger?: boolean;
   /** The page was told that it is undone. */
   refused?: boolean;
 }
@@ -29,8 +35,9 @@ export class SiteTab {
   readonly #world: World;
   /** How long the token function takes. With 0 it gives no promise. */
   readonly #tokenMs: number;
-  #stay: Stay = { user: "", named: false };
+  #stay: Stay = { user: "", named: false, answeredUpTo: 0 };
   #token = "";
+  #busyUntil = 0;
 
   constructor(browser: Browser, name: string, user: string) {
     this.#world = browser.world;
@@ -42,14 +49,25 @@ export class SiteTab {
     this.signIn(user);
   }
 
+  get isDeserted(): boolean {
+    return !!this.#stay.gone;
+  }
+
   get user(): string {
     return this.#stay.user;
   }
 
   signIn(user: string): void {
-    this.#stay = { user, named: false };
+    this.#stay = { user, named: false, answeredUpTo: 0 };
     this.renewToken();
     this.page.logic.configure({});
+  }
+
+  /** The button is not told. An answer that is on its way would still name the user, so this waits for a quiet moment. */
+  signOutElsewhere(): void {
+    if (this.#world.now <= this.#busyUntil) return;
+    this.#stay.gone = true;
+    this.#world.note(`${this.page.name}: "${this.user}" signs out elsewhere`);
   }
 
   /** The button is not told. */
@@ -70,7 +88,7 @@ export class SiteTab {
     });
     logic.press(item, button, TYPES[ref.type as Type].reactions.length > 1 ? reaction : undefined);
     tap.on = !!logic.shownState(item).held?.includes(reaction);
-    tap.early = !this.#stay.named;
+    tap.stranger = this.#stay.gone;
     this.#world.note(`${this.page.name}: "${this.user}" turns ${reaction} ${tap.on ? "on" : "off"}`);
     return tap;
   }
@@ -89,10 +107,18 @@ export class SiteTab {
   #askForToken(): string | Promise<string> {
     const stay = this.#stay;
     const tokenWhenAsked = this.#token;
-    if (this.#world.fails(0.1)) throw Error("the login service is away");
-    if (this.#world.fails(0.05)) return new Promise(() => {});
+    const askedAt = this.#world.now;
+    if (stay.gone || this.#world.fails(0.15)) {
+      stay.failed = true;
+      if (!stay.gone && this.#world.fails(0.33)) return new Promise(() => {});
+      const error = Error("the login service is away");
+      if (this.#tokenMs) return Promise.reject(error);
+      throw error;
+    }
+    this.#busyUntil = askedAt + this.#tokenMs;
     const answer = (): string => {
       stay.named ||= stay === this.#stay;
+      if (stay === this.#stay) stay.answeredUpTo = Math.max(stay.answeredUpTo, askedAt);
       // Some libraries name the user of the question's moment, and some the user of the answer's.
       return this.#world.faulty ? this.#world.pick([tokenWhenAsked, this.#token]) : this.#token;
     };
