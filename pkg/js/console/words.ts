@@ -1,4 +1,6 @@
 // Sentences are English. Numbers and dates follow the browser's language and time zone.
+import type { Matched } from "../src/client/index.js";
+
 const DATE_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const RELATIVE = new Intl.RelativeTimeFormat("en");
 const MINUTE_MS = 60_000;
@@ -12,6 +14,8 @@ const LONGEST_RELATIVE_MS = 7 * 24 * 60 * MINUTE_MS;
 export const figure = (n: number): string => n.toLocaleString();
 
 export const counted = (n: number, noun: string): string => `${figure(n)} ${noun}${n === 1 ? "" : "s"}`;
+
+export const likesOf = ({ matched, more }: Matched): string => `${more ? "at least " : ""}${counted(matched, "like")}`;
 
 export const dateAndTime = (at: Date | string): string => DATE_AND_TIME.format(new Date(at));
 

@@ -38,3 +38,16 @@ test("a deed stands until a later one that did not fail replaces it", () => {
   ]);
   expect(deeds.map(({ stands }) => stands)).toEqual([true, true, false, true, true, true, false]);
 });
+
+test("blocks that end at different times are different deeds", () => {
+  const until = "2090-01-01T00:00:00Z";
+  const deeds = deedsOf([
+    entry(5, "block", { user: "bob", until }),
+    entry(5, "block", { user: "eve", until }),
+    entry(5, "block", { user: "ada" }),
+  ]);
+  expect(deeds.map(({ users, until }) => [users, until])).toEqual([
+    [["bob", "eve"], until],
+    [["ada"], undefined],
+  ]);
+});

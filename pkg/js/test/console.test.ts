@@ -220,10 +220,13 @@ test("a removal whose answer is lost is not sent again, and blocks that failed a
   await desk.confirm("Block", "", "Blocked 6 accounts");
   expect(network.seen(/^PUT \/v1\/blocks/)).toHaveLength(7);
   expect(await blocked(stack)).toHaveLength(6);
+  expect(new Set((await stack.backend.admin.blocks()).users.map(({ until }) => until)).size).toBe(1);
 
   await desk.click("Clear");
   await desk.click("Pick this stretch");
   await desk.click("Remove likes…");
+  // The first request only counts the likes again.
+  network.inject(/^POST \/v1\/removals/, (pass) => pass(), 1);
   network.inject(/^POST \/v1\/removals/, (pass) => pass().then(() => cut(pass)), 1);
   await desk.fill("Reason", "the rest");
   await desk.click("Remove");

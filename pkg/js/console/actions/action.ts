@@ -21,8 +21,19 @@ export interface Action {
   unrepeatable?: boolean;
   /** Each starts a job, and returns its id. */
   steps: ((admin: Admin, answers: Answers) => Promise<string>)[];
+  /** Reads, once it is confirmed, what may have changed since the screen was drawn. With no result it goes ahead as it is. */
+  recheck?(admin: Admin, answers: Answers): Promise<Change | undefined>;
   doing: string;
   done: string;
   /** Where the audit trail has it. */
   record: AuditView;
+}
+
+/** Why an action cannot go ahead as it was asked. */
+export interface Change {
+  note: string;
+  /** What is left to do, if anything is. */
+  instead?: Action;
+  /** The moderator has not yet agreed to what is left. */
+  asksAgain?: boolean;
 }

@@ -41,7 +41,7 @@ export function Actions({ children }: { children: ComponentChildren }): VNode {
     return (next) => setNotices((all) => all.map((shown) => (shown.id === id ? { ...next, id } : shown)));
   }
 
-  async function follow({ doing, done, record, steps }: Action, jobs: string[]): Promise<void> {
+  async function follow({ doing, done, record, steps }: Action, jobs: string[], note = ""): Promise<void> {
     const { admin } = client.with({ attempts: FOLLOW_ATTEMPTS });
     const address = addresses.audit({ job: jobs[0], ...record });
     const update = announce({ state: "working", text: `${doing}…` });
@@ -51,23 +51,28 @@ export function Actions({ children }: { children: ComponentChildren }): VNode {
         await admin.wait(job);
       }
       const partly = `${doing}: ${figure(jobs.length)} were done, and the rest were not confirmed.`;
-      update(jobs.length < steps.length ? { state: "failed", text: partly, address } : { state: "done", text: done, address });
+      const isWhole = jobs.length === steps.length;
+      update({ state: isWhole ? "done" : "failed", text: `${isWhole ? done : partly} ${note}`.trim(), address });
     } catch (error) {
-      update({ state: "failed", text: `${doing} has begun, but its end could not be seen. ${explain(error)}`, address });
+      update({
+        state: "failed",
+        text: `${doing} has begun, but its end could not be seen. ${explain(error)} ${note}`.trim(),
+        address,
+      });
     }
     refresh();
   }
 
-  function close(action: Action, jobs: string[]): void {
+  function close(action: Action, jobs: string[], note?: string): void {
     setAsked(undefined);
-    if (jobs.length > 0) follow(action, jobs);
+    if (jobs.length > 0) follow(action, jobs, note);
   }
 
   return (
     <ActingContext.Provider value={{ ask: setAsked, announce }}>
       <Notices notices={notices} onDismiss={(gone) => setNotices((all) => all.filter(({ id }) => id !== gone))} />
       {children}
-      {asked && <ActionDialog action={asked} onClose={(jobs) => close(asked, jobs)} />}
+      {asked && <ActionDialog action={asked} onClose={close} />}
     </ActingContext.Provider>
   );
 }

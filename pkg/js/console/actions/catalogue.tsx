@@ -1,10 +1,11 @@
 /** @jsxImportSource preact */
 // Everything that the console can change, with the words in which it asks.
 import type { VNode } from "preact";
-import type { Criteria, Ref } from "../../src/client/index.js";
+import type { Criteria, Matched, Ref } from "../../src/client/index.js";
 import { Chips, Id } from "../parts/ids.js";
-import { counted } from "../words.js";
+import { counted, likesOf } from "../words.js";
 import type { Action } from "./action.js";
+import { filterUsers, holdStill, isAsAgreed, keepOnly, wouldLengthen } from "./rechecks.js";
 
 const accounts = (users: string[]): string => (users.length === 1 ? "this account" : counted(users.length, "account"));
 const recordOf = (users: string[]): Action["record"] => (users.length === 1 ? { user: users[0] } : {});
@@ -36,6 +37,10 @@ export const block = (users: string[], caveat?: string): Action => ({
       (admin, { reason, until }) =>
         admin.block(user, reason, { until }),
   ),
+  async recheck(admin, answers) {
+    const kept = await filterUsers(users, (user) => wouldLengthen(admin, user, answers));
+    return keepOnly(kept, users, "already blocked for as long or longer", (kept) => block(kept, caveat));
+  },
   doing: `Blocking ${counted(users.length, "account")}`,
   done: `Blocked ${counted(users.length, "account")}. Their likes no longer count.`,
   record: recordOf(users),
@@ -80,9 +85,9 @@ export const erase = (user: string): Action => ({
   record: {},
 });
 
-/** likes says how many, and whose says which, as in "25 likes" and "from one network". */
-export const remove = (target: Ref, criteria: Criteria, likes: string, whose: string): Action => ({
-  question: `Remove ${likes}?`,
+/** whose says which likes, as in "from one network". */
+export const remove = (target: Ref, criteria: Criteria, count: Matched, whose: string): Action => ({
+  question: `Remove ${likesOf(count)}?`,
   consequences: (
     <>
       <p>
@@ -96,6 +101,17 @@ export const remove = (target: Ref, criteria: Criteria, likes: string, whose: st
   gravity: "reversible",
   unrepeatable: true,
   steps: [(admin, { reason }) => admin.remove(target, criteria, reason)],
+  async recheck(admin) {
+    const now = await admin.match(target, criteria);
+    if (isAsAgreed(count, now)) return undefined;
+    if (now.matched === 0 && !now.more) return { note: "None of these likes count any more, so there is nothing to remove." };
+    const [held, heldCount] = await holdStill(admin, target, criteria, now);
+    return {
+      note: `The pick has changed from ${likesOf(count)} to ${likesOf(heldCount)}. Nothing is removed until you confirm again.`,
+      instead: remove(target, held, heldCount, whose),
+      asksAgain: true,
+    };
+  },
   doing: "Removing the likes",
   done: `Removed the likes ${whose}.`,
   record: { item: target.item },

@@ -7,19 +7,35 @@ import { explain, isRefusal } from "../trouble.js";
 import { figure } from "../words.js";
 import type { Action, Answers } from "./action.js";
 import { EndField, endIn } from "./end-field.js";
+import { REQUESTS_AT_ONCE } from "./rechecks.js";
 
-const REQUESTS_AT_ONCE = 5;
+/** What is being sent. Once part of it has gone, the rest goes with the same answers, so that all make one record. */
+interface Plan {
+  action: Action;
+  answers: Answers;
+  /** What the recheck left out. */
+  note?: string;
+}
 
-/** Asks, and starts the action's jobs. onClose gets those that were started, which are none if the answer was no. */
-export function ActionDialog({ action, onClose }: { action: Action; onClose(jobs: string[]): void }): VNode {
-  const { question, consequences, confirm, gravity, steps } = action;
+interface ActionDialogProps {
+  action: Action;
+  /** Gets the action as it was sent and the jobs that were started, which are none if the answer was no. */
+  onClose(sent: Action, jobs: string[], note?: string): void;
+}
+
+/** Asks, and starts the action's jobs. */
+export function ActionDialog({ action: first, onClose }: ActionDialogProps): VNode {
+  const [action, setAction] = useState(first);
+  const { question, consequences, confirm, gravity } = action;
   const { client, refresh } = useSession();
   const dialog = useRef<HTMLDialogElement>(null);
+  const plan = useRef<Plan | undefined>(undefined);
   const [jobs] = useState(() => new Map<Action["steps"][number], string>());
-  const [{ sending, error }, setState] = useState<{ sending?: boolean; error?: unknown }>({});
+  const [{ sending, error, note }, setState] = useState<{ sending?: boolean; error?: unknown; note?: string }>({});
   // State changes only at the next render, which a double click might not wait for.
   const isSubmitting = useRef(false);
-  const isInDoubt = action.unrepeatable && error !== undefined && !isRefusal(error);
+  const isInDoubt = action.unrepeatable && !!plan.current && error !== undefined && !isRefusal(error);
+  const { steps } = plan.current?.action ?? action;
 
   useLayoutEffect(() => {
     dialog.current?.showModal();
@@ -29,9 +45,22 @@ export function ActionDialog({ action, onClose }: { action: Action; onClose(jobs
     return () => removeEventListener("hashchange", close);
   }, []);
 
+  /** Gives no plan if nothing is left to do, or if the moderator has to be asked again. */
+  async function planFor(form: FormData): Promise<Plan | undefined> {
+    const answers = { reason: `${form.get("reason")}`.trim(), until: endIn(form) };
+    const change = await action.recheck?.(client.admin, answers);
+    if (!change) return { action, answers };
+    const { note, instead, asksAgain } = change;
+    if (instead && !asksAgain) return { action: instead, answers, note };
+    if (instead) setAction(instead);
+    setState({ note });
+    refresh();
+    return undefined;
+  }
+
   /** Leaves out the steps that an earlier try has started. */
-  async function startJobs(answers: Answers): Promise<void> {
-    const left = steps.filter((step) => !jobs.has(step));
+  async function startJobs({ action, answers }: Plan): Promise<void> {
+    const left = action.steps.filter((step) => !jobs.has(step));
     while (left.length > 0) {
       setState({ sending: true });
       const batch = left.splice(0, REQUESTS_AT_ONCE).map(async (step) => jobs.set(step, await step(client.admin, answers)));
@@ -41,27 +70,33 @@ export function ActionDialog({ action, onClose }: { action: Action; onClose(jobs
     }
   }
 
+  const finish = (): void => onClose(plan.current?.action ?? action, [...jobs.values()], plan.current?.note);
+
   async function submit(event: TargetedSubmitEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault();
     if (isSubmitting.current || isInDoubt) return;
     isSubmitting.current = true;
-    const form = new FormData(event.currentTarget);
+    if (jobs.size === 0) plan.current = undefined;
+    setState({ sending: true });
     try {
-      await startJobs({ reason: `${form.get("reason")}`.trim(), until: endIn(form) });
-      dialog.current?.close();
-      onClose([...jobs.values()]);
+      plan.current ??= await planFor(new FormData(event.currentTarget));
+      if (plan.current) {
+        await startJobs(plan.current);
+        dialog.current?.close();
+        return finish();
+      }
     } catch (error) {
-      isSubmitting.current = false;
       setState({ error });
       if (!isRefusal(error)) refresh();
     }
+    isSubmitting.current = false;
   }
 
   function closed(): void {
-    if (jobs.size === steps.length) return;
+    if (jobs.size === plan.current?.action.steps.length) return;
     // Requests are on their way, and a failure would have nowhere to be shown.
     if (sending) dialog.current?.showModal();
-    else onClose([...jobs.values()]);
+    else finish();
   }
 
   return (
@@ -78,6 +113,7 @@ export function ActionDialog({ action, onClose }: { action: Action; onClose(jobs
             dir="auto"
             autocomplete="off"
             required={gravity !== "undoing"}
+            readOnly={jobs.size > 0}
             pattern=".*\S.*"
             aria-describedby="reason-hint"
           />
@@ -85,11 +121,16 @@ export function ActionDialog({ action, onClose }: { action: Action; onClose(jobs
         <p id="reason-hint" class="hint">
           The audit trail keeps it for 400 days, so leave people’s names out.
         </p>
-        {action.asksForEnd && <EndField />}
+        {action.asksForEnd && <EndField disabled={jobs.size > 0} />}
         {gravity === "irreversible" && (
           <label class="tick">
             <input type="checkbox" required /> I understand that this cannot be undone
           </label>
+        )}
+        {note && (
+          <div class="note warning" role="alert">
+            <p>{note}</p>
+          </div>
         )}
         {error !== undefined && (
           <div class="note warning" role="alert">
@@ -109,7 +150,13 @@ export function ActionDialog({ action, onClose }: { action: Action; onClose(jobs
           <button type="button" disabled={sending} onClick={() => dialog.current?.close()}>
             {isInDoubt ? "Close" : "Cancel"}
           </button>
-          <button type="submit" class={gravity === "undoing" ? "primary" : "danger"} aria-disabled={sending || isInDoubt}>
+          <button
+            type="submit"
+            class={gravity === "undoing" ? "primary" : "danger"}
+            aria-disabled={sending || isInDoubt}
+            // The second half of a double click must not answer a question that the first has changed.
+            onClick={(event) => event.detail > 1 && event.preventDefault()}
+          >
             {sending ? `Sending${steps.length > 1 ? ` ${figure(jobs.size)} of ${figure(steps.length)}` : ""}…` : confirm}
           </button>
         </div>

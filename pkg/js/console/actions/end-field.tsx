@@ -12,13 +12,13 @@ const LENGTHS = [
 ];
 
 /** Asks how long a block is to last. */
-export function EndField(): VNode {
+export function EndField({ disabled }: { disabled: boolean }): VNode {
   const [length, setLength] = useState("7");
   return (
     <div class="fields">
       <label class="field">
         How long
-        <select name="length" value={length} onChange={(event) => setLength(event.currentTarget.value)}>
+        <select name="length" value={length} disabled={disabled} onChange={(event) => setLength(event.currentTarget.value)}>
           {LENGTHS.map(([value, label]) => (
             <option key={value} value={value}>
               {label}
@@ -29,7 +29,7 @@ export function EndField(): VNode {
       {length === "date" && (
         <label class="field">
           Ends, in your time zone
-          <input name="end" type="datetime-local" required max="9999-12-31T23:59" />
+          <input name="end" type="datetime-local" required disabled={disabled} max="9999-12-31T23:59" />
         </label>
       )}
     </div>

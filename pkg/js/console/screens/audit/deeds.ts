@@ -8,6 +8,7 @@ export interface Deed extends AuditEntry {
   /** Those whom it was done to, unless they have been erased. */
   users: string[];
   jobs: string[];
+  entries: AuditEntry[];
   /** How many entries it stands for. */
   size: number;
   /** Whether nothing later has replaced it, for at least one of its users. */
@@ -25,7 +26,7 @@ function stateSetBy({ action, type, item, user, author, job }: AuditEntry): stri
 
 const continues = (newer: AuditEntry, entry: AuditEntry): boolean =>
   (entry.action === "block" || entry.action === "unblock") &&
-  (["action", "by", "reason", "outcome"] as const).every((field) => newer[field] === entry[field]) &&
+  (["action", "by", "reason", "until", "outcome"] as const).every((field) => newer[field] === entry[field]) &&
   Date.parse(newer.at) - Date.parse(entry.at) <= SAME_DEED_MS;
 
 /** entries has the newest first. */
@@ -35,13 +36,14 @@ export function deedsOf(entries: AuditEntry[]): Deed[] {
   for (const [i, entry] of entries.entries()) {
     const { user, job, outcome } = entry;
     if (i === 0 || !continues(entries[i - 1], entry)) {
-      deeds.push({ ...entry, users: [], jobs: [], size: 0, stands: false, standingUsers: [] });
+      deeds.push({ ...entry, users: [], jobs: [], entries: [], size: 0, stands: false, standingUsers: [] });
     }
     const deed = deeds[deeds.length - 1];
     const state = stateSetBy(entry);
     const stands = !statesSet.has(state);
     if (outcome !== "failed") statesSet.add(state);
     deed.stands ||= stands;
+    deed.entries.push(entry);
     if (job) deed.jobs.push(job);
     if (user && deed.users.includes(user)) continue;
     deed.size++;
@@ -49,4 +51,17 @@ export function deedsOf(entries: AuditEntry[]): Deed[] {
     if (user && stands) deed.standingUsers.push(user);
   }
   return deeds;
+}
+
+/** Whether nothing in the trail, which has the newest first, has replaced a deed or its part for one user. */
+export async function standsIn(trail: AsyncIterable<AuditEntry>, deed: Deed, user = deed.user): Promise<boolean> {
+  const state = stateSetBy({ ...deed, user });
+  for await (const entry of trail) {
+    if (stateSetBy(entry) !== state) continue;
+    const isOwn = deed.entries.some((own) =>
+      (["at", "action", "by", "user"] as const).every((field) => own[field] === entry[field]),
+    );
+    if (isOwn || entry.outcome !== "failed") return isOwn;
+  }
+  return false;
 }

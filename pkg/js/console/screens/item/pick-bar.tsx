@@ -1,20 +1,18 @@
 /** @jsxImportSource preact */
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Matched, Ref } from "../../../src/client/index.js";
+import type { Ref } from "../../../src/client/index.js";
 import { pause } from "../../../src/client/transport.js";
 import { useActing } from "../../actions/actions.js";
 import { block, remove } from "../../actions/catalogue.js";
 import { useLoad } from "../../load.js";
 import { explain } from "../../trouble.js";
-import { counted } from "../../words.js";
+import { counted, likesOf } from "../../words.js";
 import type { Picked } from "./picks.js";
 
 /** A count may read 5,000 likes, so it waits until a drag has come to rest. */
 const REST_MS = 250;
 const OLDER_ACCOUNTS = "These are the accounts among the likes that were looked at. Older likes may have come from others.";
-
-const likesOf = ({ matched, more }: Matched): string => `${more ? "at least " : ""}${counted(matched, "like")}`;
 
 /** Says how many likes a pick is, and offers what can be done with it. */
 export function PickBar({ target, picked, onClear }: { target: Ref; picked: Picked; onClear(): void }): VNode {
@@ -27,7 +25,7 @@ export function PickBar({ target, picked, onClear }: { target: Ref; picked: Pick
     return client.admin.match(target, criteria);
   });
   const count = busy || error !== undefined ? undefined : value;
-  const removal = count && (count.matched > 0 || count.more) && remove(target, criteria, likesOf(count), whose);
+  const removal = count && (count.matched > 0 || count.more) && remove(target, criteria, count, whose);
 
   useLayoutEffect(() => {
     opener.current = document.activeElement as HTMLElement | null;

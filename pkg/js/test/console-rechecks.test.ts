@@ -1,0 +1,86 @@
+// What the console does when things have changed behind the screen.
+import { expect } from "vitest";
+import { Client } from "../src/client/index.js";
+import { MODERATOR, plantRing, routeTo, stored, test } from "./support/console.js";
+import { gatewayError } from "./support/network.js";
+import type { Stack } from "./support/stack.js";
+
+const article = { type: "article", item: "A" };
+const ALERT = "dialog [role=alert]";
+
+const moderator = async (stack: Stack, name: string): Promise<Client> =>
+  new Client({ url: stack.url, token: await stack.token(name, MODERATOR) });
+
+const inDays = (days: number): Date => new Date(Date.now() + days * 24 * 3600_000);
+
+async function likeAsVisitors(stack: Stack, ...numbers: number[]): Promise<void> {
+  for (const n of numbers) await new Client({ url: stack.url, visitor: `${"v".repeat(24)}${n}` }).like(article);
+  await stored(stack);
+}
+
+test("an undo in a filtered trail leaves another moderator's later block alone", async ({ desk, stack }) => {
+  const [{ admin: mo }, { admin: zed }] = [await moderator(stack, "mo"), await moderator(stack, "zed")];
+  const until = inDays(1);
+  for (const user of ["ada", "eve"]) await mo.wait(await mo.block(user, "rude", { until }));
+  await zed.wait(await zed.block("eve", "fraud"));
+  await desk.signIn(routeTo("audit", { by: "mo" }));
+  await desk.click("Undo…");
+  await desk.confirm("Unblock", "", "Unblocked 1 account. Left alone 1 account whose block has been changed since: eve.");
+  expect((await mo.blocks()).users).toMatchObject([{ user: "eve", reason: "fraud" }]);
+});
+
+test("an undo in an old trail leaves a later lock alone", async ({ desk, stack }) => {
+  const { admin } = stack.backend;
+  await admin.wait(await admin.lock(article, "a pause"));
+  await desk.signIn("/audit");
+  await desk.click("Undo…");
+  const { admin: zed } = await moderator(stack, "zed");
+  await zed.wait(await zed.unlock(article));
+  await zed.wait(await zed.lock(article, "a court order"));
+  await desk.click("Unlock");
+  await desk.says(ALERT, "changed since, so it was left alone");
+  expect((await stack.backend.count(article)).locked).toBe(true);
+});
+
+test("a removal asks again if more likes have come, and then takes no more than it said", async ({ desk, stack, network }) => {
+  await likeAsVisitors(stack, 1, 2);
+  await desk.signIn(routeTo("item", article));
+  await desk.click("Pick visitors");
+  await desk.click("Remove likes…");
+  await desk.says("dialog h2", "Remove 2 likes?");
+  await likeAsVisitors(stack, 3, 4, 5, 6, 7);
+  await desk.fill("Reason", "bought");
+  const mend = network.inject(/^POST \/v1\/removals/, gatewayError(500));
+  await desk.click("Remove");
+  await desk.says(ALERT, /^Something went wrong in the service.$/);
+  mend();
+  await desk.click("Remove");
+  await desk.says(ALERT, "from 2 likes to 7 likes");
+  await desk.says("dialog h2", "Remove 7 likes?");
+  expect((await stack.backend.count(article)).count).toBe(7);
+
+  await likeAsVisitors(stack, 8);
+  await desk.confirm("Remove", "", "Removed the likes");
+  expect((await stack.backend.admin.audit()).entries).toMatchObject([{ action: "remove", likes: 7, reason: "bought" }]);
+});
+
+test("blocking a group shortens no block, and its undo lifts none that it did not make", async ({ desk, stack }) => {
+  const { admin } = stack.backend;
+  const ring = await plantRing(stack);
+  await stored(stack);
+  const [{ users }] = (await admin.investigate(ring)).groups;
+  await desk.signIn(routeTo("item", { ...ring }));
+  await desk.click("Pick this group");
+  for (const [i, until] of [undefined, inDays(30), inDays(1)].entries())
+    await admin.wait(await admin.block(users[i], "earlier", { until }));
+  const longer = (await admin.blocks()).users.filter(({ user }) => user !== users[2]);
+  await desk.click(`Block ${users.length} accounts…`);
+  await desk.confirm("Block", "ring", `Blocked ${users.length - 2} accounts`);
+  await desk.says(".notice.done", `Left alone 2 accounts already blocked for as long or longer: ${users[0]}, ${users[1]}.`);
+
+  await desk.click("See the record");
+  await desk.says(".records [aria-current]", `Blocked ${users.length - 2} accounts`);
+  await desk.click("Undo…");
+  await desk.confirm("Unblock", "", `Unblocked ${users.length - 2} accounts`);
+  expect((await admin.blocks()).users).toEqual(longer);
+});
