@@ -60,7 +60,7 @@ async function calm(browser: Browser, tabs: SiteTab[]): Promise<void> {
 }
 
 /** The token function never answered for this tap, and what it had said before was nothing to go by. */
-const mayLackOwner = ({ stay, at }: Tap): boolean => !stay.named || (!!stay.failed && stay.answeredUpTo < at);
+const mayLackOwner = ({ stay, question }: Tap): boolean => !stay.named || (!!stay.failed && stay.answeredUpTo < question);
 
 async function run(world: World): Promise<Tap[]> {
   const service = new Service(world);

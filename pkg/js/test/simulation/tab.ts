@@ -18,12 +18,14 @@ interface Stay {
   failed?: boolean;
   /** The user has signed out elsewhere, and the token function says so only by throwing. */
   gone?: boolean;
-  /** When the newest question that has been answered was asked. */
+  /** The number of the newest question that has been answered. */
   answeredUpTo: number;
 }
 
 export interface Tap extends Change {
   stay: Stay;
+  /** The number of the question that was asked at it. */
+  question: number;
   /** It was made after its user had gone. */
   stranger?: boolean;
   /** The page was told that it is undone. */
@@ -38,6 +40,7 @@ export class SiteTab {
   #stay: Stay = { user: "", named: false, answeredUpTo: 0 };
   #token = "";
   #busyUntil = 0;
+  #questions = 0;
 
   constructor(browser: Browser, name: string, user: string) {
     this.#world = browser.world;
@@ -81,7 +84,15 @@ export class SiteTab {
   tap(ref: Ref, reaction: string): Tap | undefined {
     const { logic } = this.page;
     if (!logic.knownConfig()) return;
-    const tap: Tap = { ...ref, user: this.user, at: this.#world.now, on: false, reaction, stay: this.#stay };
+    const tap: Tap = {
+      ...ref,
+      user: this.user,
+      at: this.#world.now,
+      on: false,
+      reaction,
+      stay: this.#stay,
+      question: this.#questions + 1,
+    };
     // Each tap has a button of its own, so that an event tells which tap it is about.
     const [item, button] = this.#newButton(ref, ({ detail }) => {
       tap.refused ||= detail.waiting === false;
@@ -107,7 +118,7 @@ export class SiteTab {
   #askForToken(): string | Promise<string> {
     const stay = this.#stay;
     const tokenWhenAsked = this.#token;
-    const askedAt = this.#world.now;
+    const question = ++this.#questions;
     if (stay.gone || this.#world.fails(0.15)) {
       stay.failed = true;
       if (!stay.gone && this.#world.fails(0.33)) return new Promise(() => {});
@@ -115,10 +126,10 @@ export class SiteTab {
       if (this.#tokenMs) return Promise.reject(error);
       throw error;
     }
-    this.#busyUntil = askedAt + this.#tokenMs;
+    this.#busyUntil = this.#world.now + this.#tokenMs;
     const answer = (): string => {
       stay.named ||= stay === this.#stay;
-      if (stay === this.#stay) stay.answeredUpTo = Math.max(stay.answeredUpTo, askedAt);
+      if (stay === this.#stay) stay.answeredUpTo = Math.max(stay.answeredUpTo, question);
       // Some libraries name the user of the question's moment, and some the user of the answer's.
       return this.#world.faulty ? this.#world.pick([tokenWhenAsked, this.#token]) : this.#token;
     };
