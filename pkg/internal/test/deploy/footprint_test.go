@@ -40,22 +40,27 @@ func BenchmarkColdStart(b *testing.B) {
 			times := map[string][]time.Duration{}
 			for b.Loop() {
 				// One user would meet their rate limit.
-				user := fmt.Sprint(name, len(times[empty]))
+				user, item := fmt.Sprint(name, len(times["empty"])), client.Ref{Type: "post", Item: "X"}
 				token := s.Token(user, auth.User)
-				must(s.User(user).Like(b.Context(), client.Ref{Type: "post", Item: "X"}))
-				for _, path := range []string{empty, binary} {
+				measure := func(label, path string) {
 					f := run(b, path, s, testkit.Endpoints(b))
 					began := time.Now()
 					require.Equal(b, 200, f.request(token, lines[name], "").StatusCode)
-					times[path] = append(times[path], time.Since(began))
+					times[label] = append(times[label], time.Since(began))
 					f.kill()
 				}
+				must(s.User(user).Like(b.Context(), item))
+				measure("empty", empty)
+				measure("uncached", binary)
+				// A read caches the user, so the next answer makes no call to DynamoDB.
+				must(s.User(user).Count(b.Context(), item))
+				measure("cached", binary)
 			}
-			median := func(path string) float64 { return slices.Sorted(slices.Values(times[path]))[b.N/2].Seconds() * 1000 }
+			median := func(label string) float64 { return slices.Sorted(slices.Values(times[label]))[b.N/2].Seconds() * 1000 }
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(median(binary), "ms")
-			b.ReportMetric(median(empty), "ms-empty")
-			b.ReportMetric(median(binary)/median(empty), "times-empty")
+			b.ReportMetric(median("empty"), "ms-empty")
+			b.ReportMetric(median("cached")/median("empty"), "times-empty-cached")
+			b.ReportMetric(median("uncached")/median("empty"), "times-empty-uncached")
 		})
 	}
 }
