@@ -17,6 +17,9 @@ export const counted = (n: number, noun: string): string => `${figure(n)} ${noun
 
 export const likesOf = ({ matched, more }: Matched): string => `${more ? "at least " : ""}${counted(matched, "like")}`;
 
+/** Half of the digest is enough to tell an item's networks apart. */
+export const networkName = (network: string): string => network.slice(0, 8);
+
 export const dateAndTime = (at: Date | string): string => DATE_AND_TIME.format(new Date(at));
 
 export function ago(at: Date | string): string {

@@ -47,7 +47,7 @@ export function showCards(types: Types): void {
   for (const section of Object.keys(CONTENT) as Section[]) {
     byId(section).replaceChildren();
     if (!types[section])
-      byId(section).append(element("p", { class: "hint" }, "No type is liked in this way. likes dev --demo adds one."));
+      byId(section).append(element("p", { class: "hint" }, "Your likes.yaml has no such type. likes dev --demo adds one."));
     for (const entry of types[section] ? CONTENT[section] : []) addCard(section, entry, types);
   }
   for (const post of addedPosts()) addOwnPost(post, types);

@@ -47,7 +47,7 @@ test("a suspect leads to a removal, to its record and to its undoing", async ({ 
   await desk.says("dialog h2", `Remove ${users.length} likes?`);
   await desk.confirm("Remove", "vote ring", "Removed the likes");
   await desk.says(LIKES, `${count - users.length}`);
-  await desk.says(".pick-bar", /^0 likes/);
+  await desk.says(".pick-bar", /^0 likes.*nothing left to remove/);
 
   // The group has left the investigation, and its accounts can be blocked all the same.
   await desk.click(`Block ${users.length} accounts…`);
@@ -61,9 +61,13 @@ test("a suspect leads to a removal, to its record and to its undoing", async ({ 
 
   await desk.fill("Item", ring.item);
   await desk.click("Filter");
-  await desk.says(".records li", /^Removed likes of [^|]* 25 likes[^|]*vote ring[^|]*by mo Undo…$/);
+  await desk.says(".records li", /^Removed likes of [^|]* 25 likes[^|]*vote ring[^|]*by mo Whose likes\? Undo…$/);
+  await desk.click("Whose likes?");
+  await desk.says(".records li", `The likes of ${users.length} accounts.`);
+  await desk.click(`and ${users.length - 6} more`);
+  for (const user of users) await desk.says(".records .chips", user);
   await desk.click("Undo…");
-  await desk.confirm("Put back", "real fans", "Put the likes back");
+  await desk.confirm("Put back", "real fans", "The likes count again");
   await desk.says(".records li", /^Put back likes.*real fans.* \| Removed likes.*Undone$/);
   await desk.click(ring.item);
   await desk.says(LIKES, `${count}`);
@@ -76,6 +80,8 @@ test("a suspect leads to a removal, to its record and to its undoing", async ({ 
   const left = await stack.backend.admin.investigate(ring);
   expect(left.likes).toHaveLength(likes.length - largest.likes);
   expect(left.networks).not.toContainEqual(largest);
+  await desk.click("Whose likes?");
+  await desk.says(".records li", `The likes from network ${largest.network.slice(0, 8)}.`);
 });
 
 test("a stretch is picked and removed, and the item locked, by keyboard alone", async ({ desk, stack }) => {

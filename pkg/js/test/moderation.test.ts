@@ -32,6 +32,7 @@ test("a moderator removes, restores, locks and blocks, and the trail has it all"
   const removal = await admin.remove(x, criteria, "ring");
   await admin.wait(removal);
   expect(await backend.count(x)).toMatchObject({ count: 1 });
+  expect(await admin.removal(removal)).toMatchObject({ ...x, users: ["ada"] });
   await admin.wait(await admin.restore(removal));
   expect(await backend.count(x)).toMatchObject({ count: 2 });
 

@@ -129,7 +129,7 @@ export const restore = (target: Ref, removal: string): Action => ({
   gravity: "undoing",
   steps: [(admin, { reason }) => admin.restore(removal, reason)],
   doing: "Putting the likes back",
-  done: "Put the likes back.",
+  done: "The likes count again.",
   // The trail files an undoing under the job of the removal.
   record: { item: target.item, job: removal },
 });

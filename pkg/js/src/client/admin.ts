@@ -60,6 +60,11 @@ export class Admin {
     return request(this.#options, "POST removals", {}, { ...removalOf(ref, criteria), dry_run: true });
   }
 
+  /** The criteria of the removal that a job made. users leaves out those who have been erased, or never liked the item. */
+  removal(job: string): Promise<api.Removal> {
+    return request(this.#options, "GET removals", { job });
+  }
+
   /** Undoes the removal that a job made. */
   restore(job: string, reason?: string): Promise<string> {
     return this.#start("DELETE removals", { job, reason });

@@ -13,6 +13,7 @@ import { useStack } from "../../session.js";
 import { counted, dateAndTime } from "../../words.js";
 import { type Deed, deedsOf } from "./deeds.js";
 import { undoOf } from "./undo.js";
+import { WhoseLikes } from "./whose.js";
 
 const VERBS: Record<AuditEntry["action"], string> = {
   block: "Blocked",
@@ -70,7 +71,7 @@ export const History = ({ filter, type }: Pick<TrailProps, "filter" | "type">): 
 );
 
 function Record({ deed, isMarked }: { deed: Deed; isMarked: boolean }): VNode {
-  const { action, at, by, reason, outcome, stands, users, size, likes, until } = deed;
+  const { action, at, by, reason, outcome, stands, users, size, likes, until, job } = deed;
   const undo = undoOf(deed, useStack().isAdmin);
   const isReplaced = !stands && (action === "remove" || action === "lock" || (action === "block" && users.length > 0));
   const row = useRef<HTMLLIElement>(null);
@@ -94,6 +95,7 @@ function Record({ deed, isMarked }: { deed: Deed; isMarked: boolean }): VNode {
         <p class="hint">
           <When at={at} /> {by && <>by {OWN_ACTORS.get(by) ?? <Id text={by} />}</>}
         </p>
+        {action === "remove" && stands && job && <WhoseLikes job={job} />}
       </div>
       {undo && <ActionButton action={undo}>Undo…</ActionButton>}
       {isReplaced && <span class="badge">{action === "remove" ? "Undone" : "Changed since"}</span>}

@@ -6,8 +6,8 @@ import type { Count, Investigation } from "../../../src/client/index.js";
 import { Bar, Card, Empty } from "../../parts/card.js";
 import { Chips, ItemLink, UserLink } from "../../parts/ids.js";
 import { useStack } from "../../session.js";
-import { counted, figure } from "../../words.js";
-import { networkName, type Picked, pickGroup, pickNetwork, pickVisitors } from "./picks.js";
+import { counted, figure, networkName } from "../../words.js";
+import { type Picked, pickGroup, pickNetwork, pickVisitors } from "./picks.js";
 
 const FEW_NETWORKS = 5;
 

@@ -42,6 +42,7 @@ export function PickBar({ target, picked, onClear }: { target: Ref; picked: Pick
     <section ref={bar} class="pick-bar" aria-label="Picked likes" tabIndex={-1}>
       <p role="status">
         <b>{count ? likesOf(count) : busy ? "Counting the likes" : "Could not count the likes"}</b> {whose}
+        {count && !removal && <span class="hint"> There is nothing left to remove.</span>}
         {count?.more && <span class="hint"> Only the newest 5,000 were counted.</span>}
         {error !== undefined && !busy && <span class="hint"> {explain(error)}</span>}
       </p>

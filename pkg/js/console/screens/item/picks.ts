@@ -1,6 +1,6 @@
 // A pick is some of an item's likes, which can then be removed, or whose accounts can be blocked.
 import type { Criteria, Group, InvestigatedLike, Investigation } from "../../../src/client/index.js";
-import { counted } from "../../words.js";
+import { counted, networkName } from "../../words.js";
 import { type Span, spanWords, timesOf } from "./timeline.js";
 
 export interface Picked {
@@ -44,6 +44,3 @@ export function pickSpan(found: Investigation, span: Span): Picked {
   const pick = pickOf(found, `from ${spanWords(found, span)}`, criteria, includes);
   return { ...pick, times: [since, until], mayLackAccounts: found.more && span.first === 0 };
 }
-
-/** Half of the digest is enough to tell an item's networks apart. */
-export const networkName = (network: string): string => network.slice(0, 8);
