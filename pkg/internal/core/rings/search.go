@@ -20,7 +20,7 @@ const (
 	leastPart      = 0.3
 	memberEvidence = 7
 	// itemPrice is taken off for each item: among thousands, some will fit any accounts by chance. clusterEvidence must be left.
-	itemPrice     = 9
+	itemPrice       = 9
 	clusterEvidence = 40
 	// leastDevotion keeps a few people who like nearly everything from being a group. The cluster must have
 	// 40% of the likes of 5 members, or 8% of those of 25.
