@@ -47,7 +47,7 @@ func tryBinaries(t *testing.T, s *testkit.Stack, binaries map[string]string) {
 	token := s.Token("A", auth.User)
 
 	liked := like.request(token, "PUT /v1/likes/post?item=a%2Cb", "")
-	assert.JSONEq(t, `{"item":"a,b","liked":true,"reaction":"like","held":["like"],"count":1,"score":1,"changed":true}`, liked.Body)
+	assert.JSONEq(t, `{"item":"a,b","liked":true,"reaction":"like","held":["like"],"count":1,"score":1,"reactions":{"like":1},"changed":true}`, liked.Body)
 	assert.Contains(t, like.log.String(), "START RequestId: "+liked.Headers["X-Request-Id"])
 	assert.NotContains(t, like.log.String(), token)
 	assert.Equal(t, 401, like.request("junk", "PUT /v1/likes/post?item=a", "").StatusCode)
