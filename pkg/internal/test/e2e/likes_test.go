@@ -18,9 +18,13 @@ import (
 func TestDoubleClickCountsOnce(t *testing.T) {
 	t.Parallel()
 	s := start(t)
-	var changed [8]bool
-	together(len(changed), func(i int) { changed[i] = *s.like("A", x).Changed })
-	assert.Len(t, slices.DeleteFunc(changed[:], func(c bool) bool { return !c }), 1)
+	var changed [8]*bool
+	together(len(changed), func(i int) { changed[i] = s.like("A", x).Changed })
+	// A small stack queues a write that keeps losing to the others, and then cannot say what it changed (G1).
+	if s.Config.Size == config.Full {
+		assert.NotContains(t, changed, (*bool)(nil))
+	}
+	assert.Len(t, slices.DeleteFunc(changed[:], func(c *bool) bool { return c == nil || !*c }), 1)
 	s.atEveryStage(func() { assert.EqualValues(t, 1, s.count(x)) })
 	assert.Equal(t, []string{"A"}, s.likers(x))
 }
