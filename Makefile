@@ -5,6 +5,8 @@ REFERENCE := $(LOCAL) LIKES_TEST_REFERENCE=redis,dynamodb
 # Tests, linters and releases share one build cache only if they share these.
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
+# Cached findings name their files by full path, so a checkout must not be given those of another.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache$(CURDIR)
 BUILD := go build -ldflags='-s -w'
 GOOS ?= $(shell go env GOOS)
 GOARCH ?= $(shell go env GOARCH)
