@@ -19,13 +19,13 @@ async function play(browser: Browser): Promise<{ taps: Tap[]; tabs: SiteTab[] }>
   let front = 0;
   const tap = (): void => {
     const ref = world.pick(ITEMS);
-    tabs[front].page.setHidden(false);
+    tabs[front].show();
     const made = tabs[front].tap(ref, world.pick(TYPES[ref.type as Type].reactions));
     if (made) taps.push(made);
   };
   const changeTab = (): void => {
     // Two windows may both be in view.
-    tabs[front].page.setHidden(world.pick([true, false]));
+    if (world.pick([true, false])) tabs[front].page.setHidden(true);
     front = world.pick([...tabs.keys()]);
   };
   const reload = (): void => {
@@ -52,7 +52,7 @@ async function calm(browser: Browser, tabs: SiteTab[]): Promise<void> {
   for (const tab of tabs) {
     if (tab.isDeserted) tab.signIn("");
     tab.renewToken();
-    tab.page.setHidden(false);
+    tab.show();
   }
   await browser.world.pass(CALM_MS);
   for (const user of USERS) new SiteTab(browser, `${user}'s return`, user);
@@ -60,7 +60,8 @@ async function calm(browser: Browser, tabs: SiteTab[]): Promise<void> {
 }
 
 /** The token function never answered for this tap, and what it had said before was nothing to go by. */
-const mayLackOwner = ({ stay, question }: Tap): boolean => !stay.named || (!!stay.failed && stay.answeredUpTo < question);
+const mayLackOwner = ({ stay, question, firstQuestion }: Tap): boolean =>
+  stay.answeredUpTo < (stay.failed ? question : firstQuestion);
 
 async function run(world: World): Promise<Tap[]> {
   const service = new Service(world);
@@ -106,3 +107,22 @@ test("the last tap of each user is what is stored and shown, and none is stored 
   // A button that refused every tap would pass all the checks above.
   expect(standing / (LAST_SEED - FIRST_SEED + 1)).toBeGreaterThan(STEPS / 4);
 }, 900_000);
+
+// Chance alone seldom meets the one instant that matters.
+test("a tab with a dead token does not call a tap undone that another tab starts to save, at whatever instant", async () => {
+  const endings = new Set<string>();
+  for (let startMs = 450; startMs < 1100; startMs++) {
+    const world = new World(1);
+    world.faulty = false;
+    const service = new Service(world);
+    const browser = new Browser(world, service);
+    const [old, fresh] = ["old", "fresh"].map((name) => new SiteTab(browser, name, "ann", 0));
+    await world.pass(1000);
+    old.renewToken(0);
+    const tap = old.tap(ITEMS[0], "like");
+    fresh.page.after(startMs, () => fresh.page.focus());
+    await world.pass(10_000);
+    endings.add(`${tap?.refused ? "refused" : "accepted"} and ${service.changes.length ? "stored" : "not stored"}`);
+  }
+  expect([...endings]).toEqual(["accepted and stored", "refused and not stored"]);
+});

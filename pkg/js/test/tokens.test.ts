@@ -73,6 +73,25 @@ test("a like that Bob leaves before his token has come is not stored as Ann's", 
   expect(network.seen(WRITES)).toEqual([]);
 });
 
+test("a like that is left on coming back from another tab is not stored as the user who signed out there", async ({
+  site,
+  stack,
+  network,
+}) => {
+  await stack.backend.as("ann").like({ type: "post", item: "Y" });
+  const tab = await site.visit(X + buttonFor("Y"), { user: "", frozen: true });
+  await signIn(tab, await stack.token("ann"));
+  await useSlowTokens(tab, 800);
+  await tab.comesToShow({ liked: true }, 1);
+  await site.visit("", { user: "" });
+  await tab.page.bringToFront();
+  await tab.click();
+  await tab.shows({ liked: true, waiting: true });
+  await site.follow(tab, X, { user: "ann" });
+  await tab.shows({ liked: false, count: "0" });
+  expect(network.seen(WRITES)).toEqual([]);
+});
+
 test("a click whose user was never learned does not go to the next one", async ({ site, stack, network }) => {
   const tab = await site.visit(X, { user: "", frozen: true });
   await tab.shows({ count: "0" });

@@ -8,7 +8,7 @@ const INTERNAL = `asked bearer button buttons by caller debouncing doubted node 
 const mangleProps = new RegExp(`^(${INTERNAL.split(/\s+/).join("|")})$`);
 
 // Names that are spelt with a few common letters compress better than the shortest names do.
-const LETTERS = "easintorpdlc";
+const LETTERS = "eotansirphcdl";
 
 /** @param {number} n @returns {string} */
 const nameOf = (n) => LETTERS[n % LETTERS.length] + (n < LETTERS.length ? "" : nameOf(Math.floor(n / LETTERS.length) - 1));
@@ -19,6 +19,7 @@ const { code = "" } = await minify(await bundle("src/served.ts", { minifySyntax:
   ecma: 2020,
   mangle: false,
   compress: {
+    unsafe_comps: true,
     unsafe_math: true,
     passes: 3,
     inline: 1,

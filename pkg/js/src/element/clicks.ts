@@ -27,8 +27,6 @@ export const slotOf = ({ who, type, item, several, reaction }: Click): string =>
 
 export const isKept = (click: Click): boolean => load(slotOf(click)) === JSON.stringify(click);
 
-export const isReplaced = (click: Click): boolean => !!load(slotOf(click)) && !isKept(click);
-
 export const keep = (click: Click, lasting: boolean): void => save(slotOf(click), JSON.stringify(click), lasting);
 
 export function forget(click: Click): void {

@@ -20,9 +20,9 @@ export const readCacheable = async (refs: Ref[]): Promise<Count[]> =>
 /** Takes from the front as many as one read can hold. */
 export function takeBatch<R extends Ref>(refs: R[], cacheable: boolean): R[] {
   let bytes = 0;
-  const overflow = refs.findIndex((ref) => {
+  const overflow = refs.slice(0, MAX_ITEMS).findIndex((ref) => {
     bytes += queryOf([ref]).length + 1;
     return cacheable && (ref.type !== refs[0].type || bytes > MAX_QUERY_BYTES);
   });
-  return refs.splice(0, overflow < 0 ? MAX_ITEMS : Math.min(overflow, MAX_ITEMS));
+  return refs.splice(0, overflow < 0 ? MAX_ITEMS : overflow);
 }

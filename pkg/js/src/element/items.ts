@@ -1,6 +1,7 @@
 // The items on the page. All the buttons of one item share its state.
 import type { Ref } from "../schema.js";
 import { type Click, keptClicks } from "./clicks.js";
+import { sleep } from "./service.js";
 import type { Word } from "./settings.js";
 import { shownWho } from "./sign-in.js";
 import { afterClick, type State } from "./state.js";
@@ -47,7 +48,7 @@ export function attach(button: Button, ref: Ref): Item {
 /** An item that comes back later is read again, but not one whose button was only moved. */
 export function detach(button: Button, item: Item): void {
   item.buttons.delete(button);
-  queueMicrotask(() => {
+  sleep(0).then(() => {
     if (!item.buttons.size && find(item) === item) items.delete(keyOf(item));
   });
 }
@@ -56,8 +57,10 @@ export function detach(button: Button, item: Item): void {
 export const buttonFor = (item: Item | undefined, clicked?: Node): Node | undefined =>
   item?.buttons.has(clicked as Button) ? clicked : [...(item?.buttons ?? [])][0];
 
-export const waitingClicks = (item: Item): Click[] =>
-  keptClicks().filter((click) => (click.who ?? shownWho) === shownWho && find(click) === item);
+/** A click that has no owner yet is shown to whoever is at the screen. */
+export const isShown = (click: Click): boolean => (click.who ?? shownWho) === shownWho;
+
+export const waitingClicks = (item: Item): Click[] => keptClicks().filter((click) => isShown(click) && find(click) === item);
 
 export const shownState = (item: Item): State => waitingClicks(item).reduce(afterClick, item.state);
 

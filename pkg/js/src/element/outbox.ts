@@ -3,13 +3,13 @@
 import { type Click, keptClicks } from "./clicks.js";
 import { originOf, waitingOrigins } from "./origins.js";
 import { postpone } from "./outcomes.js";
-import { MAX_WAIT_MS, send, senderOf } from "./send.js";
+import { pauseSending, waitMs } from "./pause.js";
+import { send, senderOf } from "./send.js";
 import { backoffMs, type Failure, failure, sleep } from "./service.js";
-import { identify, Status, signIn } from "./sign-in.js";
-import { load, namesFrom, remove, save } from "./storage.js";
+import { confirmedCaller, identify, Status, signIn } from "./sign-in.js";
+import { namesFrom } from "./storage.js";
 import { claim } from "./visitor.js";
 
-const NOT_BEFORE = "not-before";
 /** The default limit takes this many at once. */
 const BURST = 10;
 const SENDS_PER_PAUSE = 5;
@@ -22,14 +22,6 @@ let wanted = false;
 let failures = 0;
 let sends = 0;
 
-/** What is left of a Retry-After, which binds other tabs and the next page too. */
-function waitMs(): number {
-  const left = Number(load(NOT_BEFORE)) - Date.now();
-  if (left > 0 && left <= MAX_WAIT_MS) return left;
-  remove(NOT_BEFORE);
-  return 0;
-}
-
 const sendable = (): Click[] => keptClicks().filter((click) => senderOf(click) && !originOf(click)?.debouncing);
 
 function drainIn(ms: number): void {
@@ -39,7 +31,7 @@ function drainIn(ms: number): void {
 
 function retryAfter(error: Failure): void {
   for (const click of keptClicks()) if (!originOf(click)?.debouncing) postpone(click, error);
-  if (error.retryAfterMs) save(NOT_BEFORE, `${Date.now() + error.retryAfterMs}`);
+  if (error.retryAfterMs) pauseSending(error.retryAfterMs);
   drainIn(error.retryAfterMs || backoffMs(failures++));
 }
 
@@ -57,7 +49,7 @@ export async function drain(): Promise<void> {
 
 async function sendAll(): Promise<void> {
   await identify();
-  if (signIn.phase === Status.CouldNotAsk) throw failure("no token yet");
+  if (signIn.phase === Status.CouldNotAsk) throw failure("no token");
   let turn: Promise<void> | undefined;
   const takeTurn = (): Promise<void> => (turn ??= sendInTurn());
   // Only a secure page with storage has locks. Without them two tabs may both send a click, which changes nothing.
@@ -77,7 +69,7 @@ async function sendInTurn(): Promise<void> {
     // A backlog sent at an even pace would look like a bot's.
     if (++sends % SENDS_PER_PAUSE === 0) await sleep(Math.min(Date.now() - began, 3000));
   }
-  const { caller } = signIn;
+  const caller = confirmedCaller();
   // A hidden tab may be that of a user who has signed out since, and someone else may be the visitor.
   if (caller?.who && !document.hidden && !keptClicks().some((click) => click.who === "")) await claim(caller);
 }

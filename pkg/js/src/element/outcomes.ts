@@ -1,14 +1,15 @@
 // What becomes of a click, told to its buttons, to the page and to the other tabs.
 import type { Ref, Result } from "../schema.js";
 import { attempt } from "./attempt.js";
-import { type Click, forget, isKept, isReplaced, slotOf } from "./clicks.js";
-import { buttonFor, find, type Item, render } from "./items.js";
+import { type Click, forget, isKept, slotOf } from "./clicks.js";
+import { buttonFor, find, type Item, isShown, render } from "./items.js";
 import { originOf, origins } from "./origins.js";
 import { refresh } from "./reads.js";
 import { type Failure, failure } from "./service.js";
 import { base, settings, type Word } from "./settings.js";
 import { shownWho } from "./sign-in.js";
 import { afterClick } from "./state.js";
+import { load } from "./storage.js";
 
 export interface LikeChange extends Ref {
   /** Null if the user holds none. */
@@ -56,8 +57,6 @@ export function countTry(click: Click): void {
   noteTry(click);
 }
 
-const clickedButton = (click: Click): Node | undefined => origins.get(slotOf(click))?.button;
-
 function emit(name: string, click: Click, button: Node | undefined, detail: object): void {
   const { type, item } = click;
   const target = buttonFor(find(click), button) ?? (button?.isConnected ? button : document);
@@ -66,7 +65,7 @@ function emit(name: string, click: Click, button: Node | undefined, detail: obje
 
 function notify(click: Click, word: Word, button?: Node): void {
   const item = find(click);
-  if (item && (click.who ?? shownWho) === shownWho) item.notice = { word, who: click.who, button };
+  if (item && isShown(click)) item.notice = { word, who: click.who, button };
   render(item);
 }
 
@@ -83,7 +82,7 @@ export const refuse = (click: Click, { status = 0, message, code }: Failure): vo
 export function postpone(click: Click, error: Failure): void {
   const { status = 0 } = error;
   const origin = originOf(click);
-  if (!isKept(click) || (click.who ?? shownWho) !== shownWho) return;
+  if (!isKept(click) || !isShown(click)) return;
   const words: Record<number, Word> = { 401: "signIn", 429: "limited" };
   notify(click, words[status] ?? (navigator.onLine ? "waiting" : "offline"), origin?.button);
   if (!origin || origin.reported || status === 429) return;
@@ -95,11 +94,12 @@ export function postpone(click: Click, error: Failure): void {
 function apply(outcome: Outcome, tellPage: boolean): void {
   const { click } = outcome;
   const item = find(click);
-  const button = clickedButton(click);
+  const slot = slotOf(click);
+  const button = origins.get(slot)?.button;
   forget(click);
   // A later click in the slot has the last word.
-  const replaced = isReplaced(click);
-  if (!replaced) origins.delete(slotOf(click));
+  const replaced = load(slot);
+  if (!replaced) origins.delete(slot);
   if ("answer" in outcome) {
     const { reaction = null, held = [] } = outcome.answer;
     if (item) show(item, click, outcome.answer);

@@ -4,7 +4,7 @@ import { find, render } from "./items.js";
 import { file, type Origin, origins, waitingOrigins } from "./origins.js";
 import { refuse } from "./outcomes.js";
 import { type Failure, failure } from "./service.js";
-import { type Caller, identify, Status, signIn } from "./sign-in.js";
+import { type Caller, confirmedCaller, identify } from "./sign-in.js";
 import { isValid, rulesOf } from "./types.js";
 
 /** Half of what the default bot rules allow in a burst. */
@@ -12,9 +12,10 @@ const MAX_KEPT = 100;
 
 export const unowned = (): Origin[] => waitingOrigins().filter(({ click, doubted }) => click.who === undefined && !doubted);
 
-/** Gives clicks that have no owner to whoever is signed in. While that is not known, or could not be asked, they wait. */
+/** Gives clicks that have no owner to whoever is signed in. Until that is confirmed, they wait. */
 export function assignClicks(): void {
-  for (const origin of unowned()) if (signIn.caller && signIn.phase !== Status.CouldNotAsk) assign(origin, signIn.caller);
+  const caller = confirmedCaller();
+  if (caller) for (const origin of unowned()) assign(origin, caller);
 }
 
 /**
@@ -27,7 +28,7 @@ export async function reconsider(origin: Origin, startingUp: boolean): Promise<v
   const after = before && (await identify());
   if (!isKept(origin.click)) return;
   if (after && after.who === before.who) assign(origin, after);
-  else refuse(origin.click, failure("the user may have changed"));
+  else refuse(origin.click, failure("user changed"));
 }
 
 function assign(origin: Origin, by: Caller): void {
@@ -47,8 +48,8 @@ function assign(origin: Origin, by: Caller): void {
 
 /** A user's click does not become a visitor's: an unlike would seem saved, and undo nothing. */
 function objectionTo(click: Click, takenFor?: string): Failure | undefined {
-  if (!isValid(click)) return failure("no such type or item", 404);
-  if (!click.who && (takenFor || !rulesOf(click.type).visitors)) return failure("nobody is signed in", 401);
+  if (!isValid(click)) return failure("invalid type or item", 404);
+  if (!click.who && (takenFor || !rulesOf(click.type).visitors)) return failure("no token", 401);
   const others = keptClicks().filter((other) => other.who === click.who && slotOf(other) !== slotOf(click));
-  if (others.length >= MAX_KEPT) return failure("too many clicks", 429);
+  if (others.length >= MAX_KEPT) return failure("too many likes", 429);
 }

@@ -6,7 +6,7 @@ import { hearOtherTabs } from "./outcomes.js";
 import { assignClicks, reconsider, unowned } from "./owners.js";
 import { refresh } from "./reads.js";
 import { type Settings, settings } from "./settings.js";
-import { forgetCaller, identify, shownWho, watchCaller } from "./sign-in.js";
+import { doubtCaller, forgetCaller, identify, shownWho, watchCaller } from "./sign-in.js";
 import { SECRET } from "./visitor.js";
 
 export const inBrowser = typeof customElements !== "undefined";
@@ -54,10 +54,19 @@ function followCaller(shownBefore: string | undefined, isNew: boolean): void {
   if (isNew) resume();
 }
 
-/** A slow token may not come before the page has gone, so the last answer decides whose the clicks are. */
+/** A slow token may not come before the page has gone, so the last answer decides whose the clicks are, unless it is in doubt. */
 function leave(): void {
   assignClicks();
   flush();
+}
+
+function comeBack(): void {
+  assignClicks();
+  doubtCaller();
+  identify();
+  refresh([]);
+  poll();
+  drain();
 }
 
 function followStorage({ key, newValue }: StorageEvent): void {
@@ -79,14 +88,8 @@ export function watchPage(): void {
   addEventListener("pageshow", (event) => event.persisted && configure({}));
   addEventListener("pagehide", leave);
   addEventListener("storage", followStorage);
-  document.addEventListener("visibilitychange", () => {
-    if (document.hidden) return leave();
-    // Someone else may have signed in, in another tab.
-    identify();
-    refresh([]);
-    poll();
-    drain();
-  });
+  addEventListener("focus", comeBack);
+  document.addEventListener("visibilitychange", () => (document.hidden ? leave() : comeBack()));
   // The page's own script may be about to configure.
   setTimeout(drain);
 }

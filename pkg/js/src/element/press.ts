@@ -36,7 +36,7 @@ export async function press(item: Item, button: Node, chosen?: string): Promise<
   render(item);
   await asked;
   assignClicks();
-  if (signIn.phase === Status.CouldNotAsk) postpone(origin.click, failure("no token yet"));
+  if (signIn.phase === Status.CouldNotAsk) postpone(origin.click, failure("no token"));
   // A new token may read what the last could not.
   refresh([]);
   await quiet;

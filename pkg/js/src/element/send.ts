@@ -3,15 +3,16 @@ import { type Click, isKept } from "./clicks.js";
 import { readCounts } from "./counts.js";
 import { originOf } from "./origins.js";
 import { type Answer, countTry, refuse, settle } from "./outcomes.js";
-import { assumeClock, call, clockOffsetMs, type Failure, failure } from "./service.js";
+import { MAX_WAIT_MS, pauseSending } from "./pause.js";
+import { assumeClock, call, clockOffsetMs, type Failure, failure, sleep } from "./service.js";
 import { type Caller, signIn } from "./sign-in.js";
 import { loadConfig, rulesOf } from "./types.js";
 import { authorizationOf, ensureSecret } from "./visitor.js";
 
 /** A click whose date was out by more is sent again. */
 const CLOCK_TOLERANCE_MS = 1000;
-/** A limit that lasts longer is a refusal. */
-export const MAX_WAIT_MS = 120_000;
+/** Word from another tab comes sooner than this. */
+const NEWS_MS = 100;
 /** A token that is refused later than this may just have expired while the click waited. */
 const FRESH_MS = 15_000;
 
@@ -33,18 +34,23 @@ export async function send(click: Click): Promise<void> {
   try {
     settle({ click, answer: await deliver(click, sender) });
   } catch (error) {
-    fail(click, error as Failure);
+    await fail(click, error as Failure);
   } finally {
     inFlight.delete(id);
   }
 }
 
-function fail(click: Click, error: Failure): void {
-  const { status = 0, retryAfterMs = 0 } = error;
+async function fail(click: Click, error: Failure): Promise<void> {
+  const { status, retryAfterMs = 0 } = error;
   if (status === 401 && click.who) {
     // That is about this tab's token. Only the click's own tab may give up, and only if no other try can have stored it.
     const origin = originOf(click);
-    if (origin) origin.by = undefined;
+    if (origin) {
+      origin.by = undefined;
+      // Another tab may be starting a try in this instant. The pause holds back any later one while word of that comes.
+      pauseSending(2 * NEWS_MS);
+      await sleep(NEWS_MS);
+    }
     // The click of a user who has gone waits for their return.
     if (click.who !== signIn.caller?.who) return;
     if (origin?.tries !== 1 || Date.now() - click.time > FRESH_MS) throw error;
@@ -56,7 +62,7 @@ function fail(click: Click, error: Failure): void {
 async function deliver(click: Click, sender: Caller): Promise<Answer> {
   if (!sender.who) {
     await loadConfig();
-    if (!rulesOf(click.type).visitors) throw failure("nobody is signed in", 401);
+    if (!rulesOf(click.type).visitors) throw failure("no token", 401);
     ensureSecret();
   }
   const authorization = authorizationOf(sender);

@@ -41,7 +41,7 @@ export const meta = (name: "token" | "config"): string | undefined =>
   document.querySelector<HTMLMetaElement>(`meta[name=likes-${name}]`)?.content;
 
 /** A reaction may be named "constructor", which a plain object seems to have. */
-const table = (entries: object): Record<string, string> => Object.assign(Object.create(null), entries);
+const table = (entries: object): Record<string, string> => ({ __proto__: null as never, ...entries });
 
 export const settings: Settings = {
   api: "/",

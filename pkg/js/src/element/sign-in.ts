@@ -19,13 +19,15 @@ export enum Status {
   NotKnown,
   /** The token function threw or took too long. Its answer before that is still shown, but is given no new click. */
   CouldNotAsk,
+  /** The same goes for its last answer once the user has been in another tab or window, where they may have signed out. */
+  BeenAway,
   SignedOut,
   SignedIn,
 }
 
 export type SignIn =
   | { phase: Status.NotKnown; caller?: undefined }
-  | { phase: Status.CouldNotAsk; caller?: Caller }
+  | { phase: Status.CouldNotAsk | Status.BeenAway; caller?: Caller }
   | { phase: Status.SignedOut | Status.SignedIn; caller: Caller };
 
 export let signIn: SignIn = { phase: Status.NotKnown };
@@ -46,10 +48,19 @@ export function watchCaller(listener: typeof onAnswer): void {
 
 /** The user may have changed, so nothing that was asked until now says who is here. */
 export function forgetCaller(): void {
-  signIn = { phase: Status.NotKnown };
   oldestValid = ++questions;
+  signIn = { phase: Status.NotKnown };
   firstThrewAt = 0;
 }
+
+/** The user is back from elsewhere, so the last answer has to be confirmed. */
+export function doubtCaller(): void {
+  oldestValid = ++questions;
+  signIn = { phase: Status.BeenAway, caller: signIn.caller };
+}
+
+/** Who is here, if that is known well enough to act in their name. */
+export const confirmedCaller = (): Caller | undefined => (signIn.phase >= Status.SignedOut ? signIn.caller : undefined);
 
 function whoIs(token: string): string {
   const claims = attempt(() => JSON.parse(atob(token.split(".")[1].replace(/-/g, "+").replace(/_/g, "/"))));
@@ -66,7 +77,7 @@ export async function identify(): Promise<Caller | undefined> {
   let token: unknown;
   try {
     token = typeof settings.token === "function" ? settings.token() : settings.token;
-    if (token && typeof token !== "string") token = await Promise.race([token, sleep(TIMEOUT_MS).then(() => unanswered)]);
+    if ((token as PromiseLike<unknown>)?.then) token = await Promise.race([token, sleep(TIMEOUT_MS).then(() => unanswered)]);
   } catch {
     firstThrewAt ||= Date.now();
     token = !signIn.caller?.who && navigator.onLine && Date.now() - firstThrewAt > THROWING_MS ? "" : unanswered;

@@ -40,7 +40,7 @@ export async function claim(user: Caller): Promise<void> {
     await call("claims", user.bearer, { method: "POST", body: JSON.stringify({ visitor }) });
     save(claimName(user), `${visitor} ${Date.now()}`);
   } catch (error) {
-    const { status = 0 } = error as Failure;
+    const { status } = error as Failure;
     if (!status || status >= 500 || status === 429 || status === 401) throw error;
     // Asking again would not change a refusal. The next read shows what the user holds without the claim.
     remove(claimName(user));

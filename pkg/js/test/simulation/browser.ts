@@ -27,12 +27,9 @@ export class Page {
   readonly #document = { hidden: false, querySelector: () => null, dispatchEvent: () => {} };
   readonly #channel = {
     onmessage: (_: object): void => {},
-    postMessage: (data: [stack: string | null, news: object]): void => {
+    postMessage: (data: object): void => {
       const copy = structuredClone(data);
-      const tell = (page: Page): void => page.#channel.onmessage({ data: copy });
-      if (data[0] !== null) this.#tellOthers(tell);
-      // Word of a try comes at once. A tab that gave up on the click while that word was on its way could not know better.
-      else for (const page of this.browser.pages) if (page !== this) tell(page);
+      this.#tellOthers((page) => page.#channel.onmessage({ data: copy }));
     },
   };
 
@@ -66,10 +63,18 @@ export class Page {
     return this.browser.world.after(ms, () => this.browser.pages.has(this) && run());
   }
 
+  get hidden(): boolean {
+    return this.#document.hidden;
+  }
+
   setHidden(hidden: boolean): void {
     if (hidden === this.#document.hidden) return;
     this.#document.hidden = hidden;
     this.#listeners.get("visibilitychange")?.({});
+  }
+
+  focus(): void {
+    this.#listeners.get("focus")?.({});
   }
 
   close(): void {

@@ -12,8 +12,8 @@ export const ITEMS: Ref[] = Object.keys(TYPES).map((type) => ({ type, item: "X" 
 interface Stay {
   /** "" is signed out. */
   user: string;
-  /** The token function has answered a question that was asked during it. */
-  named: boolean;
+  /** The number of the first question since it began, or since the user last came back from another tab or window. */
+  firstQuestion: number;
   /** The token function has thrown or stalled during it. */
   failed?: boolean;
   /** The user has signed out elsewhere, and the token function says so only by throwing. */
@@ -26,6 +26,8 @@ export interface Tap extends Change {
   stay: Stay;
   /** The number of the question that was asked at it. */
   question: number;
+  /** The stay's first question, as it was at the tap. */
+  firstQuestion: number;
   /** It was made after its user had gone. */
   stranger?: boolean;
   /** The page was told that it is undone. */
@@ -37,14 +39,13 @@ export class SiteTab {
   readonly #world: World;
   /** How long the token function takes. With 0 it gives no promise. */
   readonly #tokenMs: number;
-  #stay: Stay = { user: "", named: false, answeredUpTo: 0 };
+  #stay: Stay = { user: "", firstQuestion: 1, answeredUpTo: 0 };
   #token = "";
-  #busyUntil = 0;
   #questions = 0;
 
-  constructor(browser: Browser, name: string, user: string) {
+  constructor(browser: Browser, name: string, user: string, tokenMs = browser.world.pick([0, 0, 50, 800, 6000])) {
     this.#world = browser.world;
-    this.#tokenMs = this.#world.pick([0, 0, 50, 800, 6000]);
+    this.#tokenMs = tokenMs;
     this.page = new Page(browser, name);
     this.page.logic.watchPage();
     for (const ref of ITEMS) this.#newButton(ref);
@@ -61,21 +62,26 @@ export class SiteTab {
   }
 
   signIn(user: string): void {
-    this.#stay = { user, named: false, answeredUpTo: 0 };
+    this.#stay = { user, firstQuestion: this.#questions + 1, answeredUpTo: 0 };
     this.renewToken();
     this.page.logic.configure({});
   }
 
-  /** The button is not told. An answer that is on its way would still name the user, so this waits for a quiet moment. */
+  /** The user goes to another window, signs out there, and someone comes back to this one. The button is not told. */
   signOutElsewhere(): void {
-    if (this.#world.now <= this.#busyUntil) return;
     this.#stay.gone = true;
     this.#world.note(`${this.page.name}: "${this.user}" signs out elsewhere`);
+    this.#stay.firstQuestion = this.#questions + 1;
+    this.page.focus();
+  }
+
+  show(): void {
+    if (this.page.hidden) this.#stay.firstQuestion = this.#questions + 1;
+    this.page.setHidden(false);
   }
 
   /** The button is not told. */
-  renewToken(): void {
-    const lifeMs = this.#world.fails(0.5) ? this.#world.pick([0, 2000, 20_000]) : 86_400_000;
+  renewToken(lifeMs = this.#world.fails(0.5) ? this.#world.pick([0, 2000, 20_000]) : 86_400_000): void {
     this.#token = this.user && tokenFor(this.user, this.#world.now + lifeMs);
     this.#world.note(`${this.page.name}: a token for "${this.user}" that lasts ${lifeMs} ms and takes ${this.#tokenMs} ms`);
   }
@@ -92,6 +98,7 @@ export class SiteTab {
       reaction,
       stay: this.#stay,
       question: this.#questions + 1,
+      firstQuestion: this.#stay.firstQuestion,
     };
     // Each tap has a button of its own, so that an event tells which tap it is about.
     const [item, button] = this.#newButton(ref, ({ detail }) => {
@@ -123,13 +130,11 @@ export class SiteTab {
       stay.failed = true;
       if (!stay.gone && this.#world.fails(0.33)) return new Promise(() => {});
       const error = Error("the login service is away");
-      if (this.#tokenMs) return Promise.reject(error);
-      throw error;
+      if (!this.#tokenMs) throw error;
+      return new Promise((_, reject) => this.page.after(this.#world.pick([0, this.#tokenMs]), () => reject(error)));
     }
-    this.#busyUntil = this.#world.now + this.#tokenMs;
     const answer = (): string => {
-      stay.named ||= stay === this.#stay;
-      if (stay === this.#stay) stay.answeredUpTo = Math.max(stay.answeredUpTo, question);
+      if (stay === this.#stay && question >= stay.firstQuestion) stay.answeredUpTo = Math.max(stay.answeredUpTo, question);
       // Some libraries name the user of the question's moment, and some the user of the answer's.
       return this.#world.faulty ? this.#world.pick([tokenWhenAsked, this.#token]) : this.#token;
     };
