@@ -21,19 +21,33 @@ func (c cluster) describe() (g Group) {
 		g.Users = append(g.Users, c.users[m])
 	}
 	var longest time.Duration
-	likes, dated := 0, true
+	likes, downvoted, dated := 0, 0, true
 	for _, own := range c.together(c.members) {
-		g.Items, likes, dated = append(g.Items, strings.TrimSuffix(c.items[own[0].item], against)), likes+len(own), dated && own[0].at != 0
+		item, isDownvote := strings.CutSuffix(c.items[own[0].item], against)
+		if isDownvote {
+			downvoted++
+		}
+		g.Items, likes, dated = append(g.Items, item), likes+len(own), dated && own[0].at != 0
 		longest = max(longest, time.Duration(own[len(own)-1].at-own[0].at)*time.Microsecond)
 	}
 	g.Items = slices.Compact(g.Items)
-	if g.Reason = fmt.Sprintf("%d accounts liked %d of the same items", len(g.Users), len(g.Items)); dated {
+	if g.Reason = fmt.Sprintf("%d accounts %s %d of the same items", len(g.Users), verbFor(downvoted, len(g.Items)), len(g.Items)); dated {
 		g.Reason += ", each within " + roundedUp(longest)
 	}
 	if percent := 100 * likes / (len(g.Users) * len(g.Items)); percent < 100 {
 		g.Reason += fmt.Sprintf("; %d%% of them took part in each, on average", percent)
 	}
 	return g
+}
+
+func verbFor(downvoted, items int) string {
+	switch downvoted {
+	case 0:
+		return "liked"
+	case items:
+		return "voted down"
+	}
+	return "voted alike on"
 }
 
 func roundedUp(span time.Duration) string {

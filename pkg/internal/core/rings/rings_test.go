@@ -53,6 +53,7 @@ func TestPlantedRingsAreNamedAndNobodyElse(t *testing.T) {
 		{Accounts: 25, Items: 12, Within: 2 * time.Hour, Turnout: 0.8},
 		{Accounts: 12, Items: 15, Within: day, Turnout: 0.8},
 		{Accounts: 25, Items: 30, Within: 14 * day, Turnout: 0.7},
+		{Accounts: 12, Items: 15, Within: 2 * time.Hour, Turnout: 0.8, Habit: 150},
 	} {
 		var likers, named, right int
 		for seed := range uint64(5) {
@@ -153,4 +154,11 @@ func TestThoseWhoVoteDownAreNotOneGroupWithThoseWhoVoteUp(t *testing.T) {
 	require.Len(t, groups, 2)
 	assert.Equal(t, []string{"0", "1", "2", "3", "4", "5"}, groups[1].Users)
 	assert.Equal(t, groups[0].Items, groups[1].Items)
+	assert.Contains(t, groups[0].Reason, "7 accounts liked 8")
+	assert.Contains(t, groups[1].Reason, "6 accounts voted down 8")
+
+	for a := range accounts[:6] {
+		accounts[a].Likes[0].Against = false
+	}
+	assert.Contains(t, rings.Find(accounts[:6])[0].Reason, "6 accounts voted alike on 8")
 }

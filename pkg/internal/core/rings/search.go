@@ -25,6 +25,10 @@ const (
 	// leastDevotion keeps a few people who like nearly everything from being a group. The cluster must have
 	// 40% of the likes of 5 members, or 8% of those of 25.
 	leastDevotion = 2
+	// Devotion would let a ring hide behind many other likes. So none is asked of a cluster that has plainEvidence
+	// for each member on each item, and plainTotal in all.
+	plainEvidence = 2
+	plainTotal    = 200
 )
 
 // burst is the likes of one item, by members and others, in the window that holds most of the members'.
@@ -42,6 +46,11 @@ type cluster struct {
 	evidence float64
 	// devotion adds up the part of each member's likes that the cluster has.
 	devotion float64
+}
+
+func (c cluster) isGroup() bool {
+	isPlain := c.evidence >= max(plainTotal, plainEvidence*float64(len(c.members)*len(c.bursts)))
+	return isPlain || c.evidence >= clusterEvidence && c.devotion >= leastDevotion
 }
 
 func has(members []int, account int) bool {
@@ -66,7 +75,7 @@ func (l lens) search() (found []cluster) {
 		for _, m := range slices.Concat(s.members, rough.members) {
 			tried[m] = true
 		}
-		if c := l.grow(rough.members, l.shareAmongOthers); c.evidence >= clusterEvidence && c.devotion >= leastDevotion {
+		if c := l.grow(rough.members, l.shareAmongOthers); c.isGroup() {
 			found = append(found, c)
 		}
 		grown++

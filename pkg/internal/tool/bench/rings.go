@@ -31,6 +31,8 @@ var (
 		{Accounts: 6, Items: 12, Within: 2 * time.Hour, Turnout: 0.8},
 		{Accounts: 5, Items: 12, Within: 2 * time.Hour, Turnout: 1},
 		{Accounts: 25, Items: 6, Within: 2 * time.Hour, Turnout: 0.8},
+		{Accounts: 12, Items: 15, Within: day, Turnout: 0.8, Habit: 150},
+		{Accounts: 100, Items: 40, Within: 2 * time.Hour, Turnout: 0.3},
 		{Accounts: 25, Items: 30, Within: 60 * day, Turnout: 0.7},
 		{Accounts: 25, Items: 30, Within: 180 * day, Turnout: 0.7},
 	}
@@ -65,7 +67,7 @@ func (b *bench) rings() error {
 				return err
 			}
 		}
-		b.printf("  %-38s reach %3.0f%% and %3.0f%%, precision %3.0f%%", shape, score.reach.percent(), score.wholeReach.percent(), score.precision.percent())
+		b.printf("  %-45s reach %3.0f%% and %3.0f%%, precision %3.0f%%", shape, score.reach.percent(), score.wholeReach.percent(), score.precision.percent())
 		if slices.Contains(wantedShapes, shape) {
 			b.atLeast("reach, %", min(score.reach.percent(), score.wholeReach.percent()), 90)
 			b.atLeast("precision, %", score.precision.percent(), 95)

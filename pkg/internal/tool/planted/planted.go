@@ -21,6 +21,8 @@ type Shape struct {
 	// Within is how long the likes of each item take, and Turnout the chance that an account gives one.
 	Within  time.Duration
 	Turnout float64
+	// Habit is how many real likes each account repeats besides, so that it looks like one in daily use.
+	Habit int
 }
 
 func (s Shape) String() string {
@@ -28,7 +30,11 @@ func (s Shape) String() string {
 	if s.Within > 48*time.Hour {
 		within = fmt.Sprintf("%g days", s.Within.Hours()/24)
 	}
-	return fmt.Sprintf("%d accounts, %d items, %s, %.0f%%", s.Accounts, s.Items, within, 100*s.Turnout)
+	text := fmt.Sprintf("%d accounts, %d items, %s, %.0f%%", s.Accounts, s.Items, within, 100*s.Turnout)
+	if s.Habit > 0 {
+		text += fmt.Sprintf(", %d others", s.Habit)
+	}
+	return text
 }
 
 // Ring is one that has been planted. Its rows have the type of the real ones.
@@ -80,8 +86,9 @@ func (g *Ground) Plant(shape Shape, items []string) Ring {
 	}
 	popular := slices.DeleteFunc(slices.Clone(g.Items[:min(popularItems, len(g.Items))]), func(item string) bool { return slices.Contains(items, item) })
 	for range shape.Accounts {
-		user, before := g.newUser(), len(ring.Rows)
+		user, liked := g.newUser(), map[string]bool{}
 		like := func(item string, at time.Time) {
+			liked[item] = true
 			ring.Rows = append(ring.Rows, client.Row{Type: g.real[0].Type, User: user, Item: item, At: at})
 		}
 		for i, item := range items {
@@ -89,8 +96,13 @@ func (g *Ground) Plant(shape Shape, items []string) Ring {
 				like(item, g.after(starts[i], shape.Within))
 			}
 		}
-		for _, item := range g.Pick(len(ring.Rows)-before, popular) {
+		for _, item := range g.Pick(len(liked), popular) {
 			like(item, g.after(g.first, g.last.Sub(g.first)))
+		}
+		for range shape.Habit {
+			if real := g.real[g.random.IntN(len(g.real))]; !liked[real.Item] && !slices.Contains(items, real.Item) {
+				like(real.Item, real.At)
+			}
 		}
 		ring.Users = append(ring.Users, user)
 	}
