@@ -45,19 +45,25 @@ func (s *Scout) watches(kind string) bool {
 // It writes nothing unless it has investigated something. What it found before a failure is kept.
 func (s *Scout) Round(ctx context.Context, mostRows int) (rows int, err error) {
 	rising, err := s.rising(ctx)
-	if err != nil || len(rising) == 0 {
+	if len(rising) == 0 {
 		return 0, err
 	}
-	d, rev, err := s.load(ctx)
-	if err != nil {
-		return 0, err
+	d, rev, loadErr := s.load(ctx)
+	if loadErr != nil {
+		return 0, errors.Join(err, loadErr)
 	}
+	for i, r := range rising {
+		rising[i].urgency = d.urgencyOf(r.Ref, r.count)
+	}
+	// The first of every ranking goes first, then the second, and so on. That way a slow ring on a quiet type gets its turn.
+	slices.SortStableFunc(rising, func(a, b riser) int { return cmp.Or(cmp.Compare(b.urgency, a.urgency), a.place-b.place) })
 	items, likes, began := 0, 0, s.Clock.Now().UnixMicro()
 	for _, r := range rising {
 		if items == itemsPerRound || likes >= likesPerRound {
 			break
 		}
-		if !d.isDue(r.Ref, r.count) || rows+mostRowsFor(r.count) > mostRows {
+		// An item may be in several rankings, so its urgency is taken anew.
+		if d.urgencyOf(r.Ref, r.count) == notDue || rows+mostRowsFor(r.count) > mostRows {
 			continue
 		}
 		rows += mostRowsFor(r.count)
@@ -67,7 +73,7 @@ func (s *Scout) Round(ctx context.Context, mostRows int) (rows int, err error) {
 		if failure := cmp.Or(itemErr, findErr); failure != nil {
 			err = errors.Join(err, failure)
 		} else {
-			d.record(item[0], found.Groups, began)
+			d.record(item[0], found, began)
 		}
 		items, likes = items+1, likes+len(found.Likes)
 	}
@@ -80,30 +86,31 @@ func (s *Scout) Round(ctx context.Context, mostRows int) (rows int, err error) {
 // riser is an item with its count, and its place in a window's ranking.
 type riser struct {
 	model.Ref
-	count int64
-	place int
+	count   int64
+	place   int
+	urgency urgency
 }
 
-// rising takes the first of every ranking, then the second, and so on. That way a slow ring on a quiet type gets its turn.
+// rising returns what it could read, also with an error.
 func (s *Scout) rising(ctx context.Context) (rising []riser, err error) {
 	for _, kind := range slices.Sorted(maps.Keys(s.Types)) {
 		if !s.watches(kind) {
 			continue
 		}
 		for _, window := range risingWindows {
-			page, err := s.Rankings.Page(ctx, model.Ranking{Type: kind, By: window}, model.Bookmark{}, risersPerRanking)
-			if err != nil {
-				return nil, err
+			page, pageErr := s.Rankings.Page(ctx, model.Ranking{Type: kind, By: window}, model.Bookmark{}, risersPerRanking)
+			if pageErr != nil {
+				err = errors.Join(err, pageErr)
+				break
 			}
 			risen := slices.DeleteFunc(page.Standings, func(st model.Standing) bool { return st.Score < rings.MinAccounts })
 			for place, st := range risen {
-				rising = append(rising, riser{model.Ref{Type: kind, Item: st.ID}, st.Count, place})
+				rising = append(rising, riser{Ref: model.Ref{Type: kind, Item: st.ID}, count: st.Count, place: place})
 			}
 			if len(risen) == 0 {
 				break
 			}
 		}
 	}
-	slices.SortStableFunc(rising, func(a, b riser) int { return a.place - b.place })
-	return rising, nil
+	return rising, err
 }

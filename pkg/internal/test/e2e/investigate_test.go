@@ -179,6 +179,52 @@ func TestScoutGoesRoundHourlyAndLooksAgainOnlyAtWhatHasChanged(t *testing.T) {
 	assert.Empty(t, s.suspects(), "their likes no longer count")
 }
 
+// honestLikes gives X likes by people who like nothing else.
+func (s *stack) honestLikes(from, to int) (users []string) {
+	var rows []client.Row
+	for i := from; i < to; i++ {
+		users = append(users, fmt.Sprint("reader", i))
+		rows = append(rows, client.Row{Type: "post", Item: "X", User: users[i-from], At: s.Clock.Now()})
+	}
+	s.load(rows...)
+	return users
+}
+
+func (s *stack) suspectsAnHourLater() []string {
+	s.Clock.Advance(time.Hour)
+	s.runReconcile()
+	return s.suspects()
+}
+
+func TestSmallRingOnALargeItemIsASuspectWhateverHappensToOtherLikes(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	readers := s.honestLikes(0, 120)
+	assert.Empty(t, s.suspectsAnHourLater())
+	s.likeInStep("post", now)
+	assert.Contains(t, s.suspectsAnHourLater(), "post X", "the count has moved by under a tenth")
+
+	must(s.Admin.Remove(ctx, client.Removal{Ref: x, Users: readers[:4], Reason: "others"}))
+	s.Drain()
+	assert.Contains(t, s.suspectsAnHourLater(), "post X", "the likes that were removed are not the ring's")
+
+	s.honestLikes(120, 620)
+	assert.Contains(t, s.suspectsAnHourLater(), "post X", "the ring is no longer among the newest likes")
+}
+
+func TestRingsFirstItemIsLookedAtAgainOnceThereIsAGroup(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	for i := range 8 {
+		s.like(fmt.Sprint("sock", i), x)
+	}
+	s.Drain()
+	assert.Empty(t, s.suspectsAnHourLater())
+	s.likeInStep("post", now)
+	s.suspectsAnHourLater()
+	assert.Contains(t, s.suspectsAnHourLater(), "post X")
+}
+
 func TestSuspectIsForgottenAfterAWeek(t *testing.T) {
 	t.Parallel()
 	s := start(t)
