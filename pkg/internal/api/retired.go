@@ -7,6 +7,7 @@ import (
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/core/reader"
+	"github.com/likes/likes/pkg/internal/emoji"
 	"github.com/likes/likes/pkg/internal/model"
 )
 
@@ -14,7 +15,7 @@ import (
 // Taking any name would hide a slip. A form that is in use comes before the one that it would now be stored as.
 func reactionInUse(kind config.Type, name string, inUse func() ([]string, error)) (string, error) {
 	offered, isOffered := kind.Match(name)
-	if isOffered && offered == name {
+	if isOffered && offered == name && !kind.AnyEmoji {
 		return name, nil
 	}
 	names, err := inUse()
@@ -24,6 +25,7 @@ func reactionInUse(kind config.Type, name string, inUse func() ([]string, error)
 		return name, nil
 	case isOffered:
 		// Also if the store is down, since an unlike must go through then.
+		offered, _ = emoji.Among(names, offered)
 		return offered, nil
 	case isRetired || err != nil:
 		return retired, err
@@ -42,6 +44,10 @@ func (r *request) reactionOrRetired(inUse func(model.Ref) ([]string, error)) (st
 
 // reactionToRemove takes one that is already removed too, so that the request can be repeated.
 func (a *API) reactionToRemove(r *request) (string, error) {
+	// The writer learns what the user holds in any case.
+	if name := r.query.Get("reaction"); r.kind.Has(name) {
+		return name, nil
+	}
 	return r.reactionOrRetired(func(ref model.Ref) ([]string, error) {
 		key := model.EdgeKey{Ref: ref, Owner: model.KeyOf(r.user)}
 		rows, err := a.Store.Read(r.ctx, store.Keys{Edges: []model.EdgeKey{key}})
@@ -50,7 +56,8 @@ func (a *API) reactionToRemove(r *request) (string, error) {
 		for _, toggle := range holding.Toggles {
 			names = append(names, toggle.Reaction)
 		}
-		return names, err
+		slices.Sort(names)
+		return slices.Compact(names), err
 	})
 }
 

@@ -45,7 +45,7 @@ func (a *API) unlike(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.set(r, "unlike", writer.Request{Change: model.Change{Holding: model.Removing(reaction, 0)}})
+	return a.set(r, "unlike", writer.Request{Change: model.Change{Holding: model.Removing(reaction, 0)}, Room: r.kind.Room()})
 }
 
 func (a *API) set(r *request, action string, write writer.Request) (_ any, err error) {

@@ -41,11 +41,8 @@ func (o Offer) Match(name string) (reaction string, found bool) {
 
 // listed overlooks U+FE0F, and then letter case. Forms that are configured apart each stand for themselves, and a third for neither.
 func (o Offer) listed(name string) (string, bool) {
-	if slices.Contains(o.Reactions, name) {
-		return name, true
-	}
-	if i := slices.IndexFunc(o.Reactions, func(r string) bool { return emoji.Bare(r) == emoji.Bare(name) }); i >= 0 {
-		return o.Reactions[i], true
+	if reaction, found := emoji.Among(o.Reactions, name); found {
+		return reaction, true
 	}
 	alike := slices.DeleteFunc(slices.Clone(o.Reactions), func(r string) bool { return !strings.EqualFold(emoji.Bare(r), emoji.Bare(name)) })
 	if len(alike) != 1 {

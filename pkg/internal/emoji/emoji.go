@@ -6,6 +6,7 @@ package emoji
 import (
 	_ "embed"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -32,6 +33,14 @@ var indexed = sync.OnceValue(func() index {
 
 // Bare drops the invisible U+FE0F, which only some keyboards put after an emoji such as ❤.
 func Bare(text string) string { return strings.ReplaceAll(text, "\uFE0F", "") }
+
+// Among returns text as forms has it, with or without U+FE0F. If they have it both ways, it stays as it is.
+func Among(forms []string, text string) (form string, found bool) {
+	if i := slices.IndexFunc(forms, func(f string) bool { return Bare(f) == Bare(text) }); i >= 0 && !slices.Contains(forms, text) {
+		return forms[i], true
+	}
+	return text, slices.Contains(forms, text)
+}
 
 // Plain returns the emoji that text is, fully qualified and without a skin tone.
 func Plain(text string) (plain string, found bool) {

@@ -46,14 +46,19 @@ func (c Change) Key() EdgeKey { return EdgeKey{Ref: c.Ref, Owner: KeyOf(c.User)}
 func (c Change) Version() int64 { return c.Holding.Version() }
 
 // At returns the change with another version.
-func (c Change) At(version int64) Change {
+func (c Change) At(version int64) Change { return c.with(c.Reaction(), version) }
+
+// Of returns the change with another reaction.
+func (c Change) Of(reaction string) Change { return c.with(reaction, c.Version()) }
+
+func (c Change) with(reaction string, version int64) Change {
 	switch {
 	case !c.Toggles():
-		c.Holding = Only(c.Reaction(), version)
+		c.Holding = Only(reaction, version)
 	case c.Adds():
-		c.Holding = Adding(c.Reaction(), version)
+		c.Holding = Adding(reaction, version)
 	default:
-		c.Holding = Removing(c.Reaction(), version)
+		c.Holding = Removing(reaction, version)
 	}
 	return c
 }

@@ -70,6 +70,9 @@ func (e Edge) Sides() (own, given Stake) {
 // KeptRemovals is how many removals of single reactions an edge tells apart. A type with a list of reactions has fewer than that.
 const KeptRemovals = 40
 
+// mostGiven bounds the reactions that claims add to one edge. Only a user whose likes the item does not count can reach it, since theirs take no room there.
+const mostGiven = ReactionsPerItem + ReactionsPerUser
+
 // WithSides is the reverse of Sides, and folds old removals.
 //
 // Say that Ann was given 🎉 by a claim, and removed it. When her own side folds that removal, it moves to the given side, or 🎉 would be back.
@@ -80,7 +83,7 @@ func (e Edge) WithSides(own, given Stake) Edge {
 			given.Holding = like.Merge(given.Holding, Removing(t.Reaction, t.Version))
 		}
 	}
-	own.Holding, given.Holding = folded, given.Holding.Fold(KeptRemovals)
+	own.Holding, given.Holding = folded, given.Holding.Shed(mostGiven).Fold(KeptRemovals)
 	if e.Stake, e.Own, e.Given = Combine(own, given), own, given; given.Holding.IsZero() {
 		e.Own = Stake{}
 	}

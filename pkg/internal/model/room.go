@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // The limits of a type that takes any emoji.
 const (
@@ -11,16 +14,16 @@ const (
 // Room is how many different reactions an item and a user may have. 0 is no limit.
 type Room struct{ PerItem, PerUser int }
 
-// Fits reports whether a change stays within the room, given what its user holds and the item counts.
-func (r Room) Fits(c Change, held []string, counted Sums) bool {
-	if !c.Adds() || slices.Contains(held, c.Reaction()) {
-		return true
-	}
-	if !c.Toggles() && slices.ContainsFunc(held, func(given string) bool { return counted[given] == 1 }) {
+// Refusal is RefusedFull, with the limit, unless a change stays within the room given what its user holds and the item counts.
+func (r Room) Refusal(c Change, held []string, counted Sums) error {
+	switch {
+	case !c.Adds() || slices.Contains(held, c.Reaction()):
+	case !c.Toggles() && slices.ContainsFunc(held, func(given string) bool { return counted[given] == 1 }):
 		// The change frees a place for the one that it takes.
-		return true
+	case r.PerUser > 0 && c.Toggles() && len(held) >= r.PerUser:
+		return fmt.Errorf("%w: a user holds at most %d on an item, so remove one first", RefusedFull, r.PerUser)
+	case r.PerItem > 0 && counted[c.Reaction()] <= 0 && len(counted) >= r.PerItem:
+		return fmt.Errorf("%w: an item takes %d different ones, so choose one that it has", RefusedFull, r.PerItem)
 	}
-	userIsFull := r.PerUser > 0 && c.Toggles() && len(held) >= r.PerUser
-	itemIsFull := r.PerItem > 0 && counted[c.Reaction()] <= 0 && len(counted) >= r.PerItem
-	return !userIsFull && !itemIsFull
+	return nil
 }

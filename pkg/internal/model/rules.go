@@ -1,7 +1,6 @@
 package model
 
 import (
-	"fmt"
 	"time"
 )
 
@@ -25,7 +24,7 @@ func (r Refusal) Error() string {
 		RefusedLocked:   "this item is locked",
 		RefusedBlocked:  "this user is blocked",
 		RefusedByAuthor: "the item's author has blocked this user",
-		RefusedFull:     fmt.Sprintf("an item takes %d different reactions, and a user holds %d on one item; this would be one more", ReactionsPerItem, ReactionsPerUser),
+		RefusedFull:     "there is no room for one more reaction",
 	}[r]
 }
 

@@ -40,6 +40,7 @@ func (l *Layer) Take(ctx context.Context, w writer.Write) (writer.Result, error)
 	if w.Room != (model.Room{}) {
 		prior.Held, prior.Counted, prior.Overflows = seen.Shown().Held(), item.reactions(began), seen.IsFull()
 	}
+	w = w.Spelt(prior)
 	message := w.Message(prior, began)
 	hasRemovals := prior.Head != nil && prior.Head.HasRemovals
 	hidden, err := false, w.Refusal(prior, limited)

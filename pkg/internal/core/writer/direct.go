@@ -89,6 +89,7 @@ func (d *Direct) admit(ctx context.Context, w Write) (store.Rows, model.Message,
 		Known: true, Version: edge.Holding.Version(), LikedAt: edge.LikedAt, Held: edge.Holding.Held(),
 		Blocked: user.Blocks(now), Wait: user.Wait, Head: new(rows.Shards[w.Head()].Summary()), Counted: counted,
 	}
+	w = w.Spelt(prior)
 	_, byUser := l.User.Take(user.WholeAt, now, 1)
 	_, byAddress := l.Address.Take(rows.Limits[l.Address.Name].WholeAt, now, 1)
 	if err := w.Refusal(prior, model.Longest(byUser, byAddress, limits.PlaceRefusal(rows.Limits[l.Places.Name], key.Owner, l.Places, now))); err != nil {

@@ -3,9 +3,12 @@ package writer
 import (
 	"cmp"
 	"errors"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/likes/likes/pkg/internal/config"
+	"github.com/likes/likes/pkg/internal/emoji"
 	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/like"
 )
@@ -47,6 +50,20 @@ type Prior struct {
 	Head *model.ShardSummary
 }
 
+// Spelt gives a write of any emoji the form that its user holds or its item counts. A type that
+// once listed ❤ without U+FE0F has stored it so, and must not get a second heart beside it.
+func (w Write) Spelt(prior Prior) Write {
+	if w.Room == (model.Room{}) {
+		return w
+	}
+	form, isHeld := emoji.Among(prior.Held, w.Reaction())
+	if !isHeld {
+		form, _ = emoji.Among(slices.Sorted(maps.Keys(prior.Counted)), form)
+	}
+	w.Change = w.Of(form)
+	return w
+}
+
 // Refusal says why the write may not be made, or returns nil. limited is what its limits say.
 func (w Write) Refusal(prior Prior, limited error) error {
 	switch {
@@ -64,13 +81,11 @@ func (w Write) Refusal(prior Prior, limited error) error {
 
 // roomRefusal lets an emoji in unchecked, as there are only so many. Nothing else would bound the custom names.
 func (w Write) roomRefusal(prior Prior) error {
-	switch {
-	case !w.Room.Fits(w.Change, prior.Held, prior.Counted):
-		return model.RefusedFull
-	case (prior.Head == nil || prior.Overflows) && w.Room.PerItem > 0 && w.Adds() && config.IsCustomName(w.Reaction()):
+	refusal := w.Room.Refusal(w.Change, prior.Held, prior.Counted)
+	if refusal == nil && (prior.Head == nil || prior.Overflows) && w.Room.PerItem > 0 && w.Adds() && config.IsCustomName(w.Reaction()) {
 		return ErrUnchecked
 	}
-	return nil
+	return refusal
 }
 
 // IsRefusal tells an answer to a write from a failure to judge it.

@@ -83,8 +83,9 @@ func TestItemTakes50ReactionsAndAUser20(t *testing.T) {
 		require.Equal(t, 200, put(fmt.Sprint("u", n/20), animal(n)).Code)
 	}
 	s.atEveryStage(func() {
-		for _, refused := range []answer{put("u0", animal(30)), put("u2", animal(50)), put("new", ":parrot:")} {
-			assert.Equal(t, []any{409, client.CodeFull}, []any{refused.Code, refused.Problem.Code})
+		for limit, refused := range map[string]answer{"at most 20": put("u0", animal(30)), "takes 50": put("u2", animal(50)), "that it has": put("new", ":parrot:")} {
+			s.refuses(refused, 409, limit)
+			assert.Equal(t, client.CodeFull, refused.Problem.Code)
 		}
 		assert.Equal(t, 200, put("u0", animal(0)).Code, "a repeat")
 		assert.Equal(t, 200, put("new", animal(0)).Code, "one that is in use")
@@ -159,6 +160,43 @@ func TestHeldFormThatIsNowStoredAsAnotherCanStillBeRemoved(t *testing.T) {
 	assert.Equal(t, map[string]int64{"👍": 1, "👍🏽": 1, "like": 1}, other.reactionsOf(message))
 	other.unlike("A", message, client.WithReaction("👍🏽"))
 	assert.Equal(t, map[string]int64{"👍": 1}, other.unlike("A", message, client.WithReaction("like")).Reactions.Map())
+}
+
+func TestFormThatAListOnceStoredGetsNoTwin(t *testing.T) {
+	t.Parallel()
+	const bare, qualified = "\u2764", "\u2764\ufe0f"
+	s, old := start(t, chat), time.Now().Add(-time.Hour)
+	for _, user := range []string{"A", "B"} {
+		for _, reaction := range []string{bare, "tada"} {
+			s.load(client.Row{Type: "message", Item: "M", User: user, Reaction: reaction, At: old, Retired: true})
+		}
+	}
+	assert.False(t, *s.like("A", message, client.WithReaction(bare)).Changed)
+	s.like("C", message, client.WithReaction(qualified))
+	s.unlike("B", message, client.WithReaction(qualified))
+	s.unlike("B", message, client.WithReaction("TADA"))
+	s.atEveryStage(func() { assert.Equal(t, map[string]int64{bare: 2, "tada": 1}, s.reactionsOf(message)) })
+	assert.Regexp(t, `"C".*"A"`, s.send(s.Admin.Token, "GET /v1/likers/message?item=M&reaction="+url.QueryEscape(qualified), "").Body.String())
+}
+
+func TestClaimsOfSomeoneWhoseLikesAreRemovedDoNotGrowTheirRow(t *testing.T) {
+	t.Parallel()
+	s := start(t, chat)
+	s.like("A", message)
+	must(s.Admin.Remove(ctx, client.Removal{Ref: message, Users: []string{"A"}, Reason: "spam"}))
+	s.Drain()
+	visitor := s.Client("").AsVisitor(secret)
+	for round := range 5 {
+		for n := range 20 {
+			must(visitor.Like(ctx, message, client.WithReaction(custom(20*round+n))))
+		}
+		must(s.User("A").Claim(ctx, secret))
+		s.Drain()
+		s.Clock.Advance(time.Second)
+	}
+	held := must(s.User("A").Count(ctx, message)).Held.List()
+	assert.Len(t, held, 1+70)
+	assert.Contains(t, held, custom(99))
 }
 
 func TestImportPassesTheLimitsButNotWithoutEnd(t *testing.T) {
