@@ -102,7 +102,11 @@ func (r *reading) checkTranslations() error {
 
 func (r *reading) meaningOf(text string, kind client.TypeConfig, column reactionColumn) meaning {
 	text, isTranslated := r.translated(text)
-	if m := named(text, kind); m.known() || isTranslated {
+	if isTranslated {
+		// The user's own :up: is the custom name, and not the emoji of that shortcode.
+		return cmp.Or(matched(text, kind), named(text, kind))
+	}
+	if m := named(text, kind); m.known() {
 		return m
 	}
 	if i := slices.IndexFunc(kind.Reactions, func(name string) bool { return sameValue(name, text) }); i >= 0 {
@@ -152,9 +156,9 @@ func (r *reading) reactionOf(v values, typeName string) (meaning, error) {
 		return meaning{reaction: text}, nil
 	case isNull(fieldReaction, text):
 		return m, fmt.Errorf("reaction %q could be an unlike or the default reaction; say which with --map-reaction NULL=%s or NULL=REACTION", text, unlikeWord)
-	case kind.Custom && config.IsCustomName(":"+text+":") && !isNumber:
+	case kind.Custom && config.IsCustomName(":"+text+":") && !isNumber && !answerWord.MatchString(strings.ToLower(text)):
 		r.notes.addOneOfMany(fmt.Sprintf("%q names no emoji, so it is the custom reaction :%s:.", text, strings.ToLower(text)))
-		return named(":"+text+":", kind), nil
+		return matched(":"+text+":", kind), nil
 	case text != "":
 		return m, fmt.Errorf("reaction %.64q is not %s; --map-reaction VALUE=REACTION translates a site's own values", text, transfer.OfferOf(kind).Choices())
 	case column != reactionColumn{} && (column.coded || hasNegative(kind)):

@@ -38,6 +38,8 @@ var (
 	truthWord    = whole(`true|t|yes|y|1|false|f|no|n|0`)
 	// Each everydayWord is also a shortcode, but without its colons it means what it says: "no" is not 👎.
 	everydayWord = whole(`yes|y|no|n|up|down`)
+	// An answerWord is no custom name either, since it may well say that there is no like.
+	answerWord = whole(`yes|y|no|n|up|true|t|false|f|none|nil|nan|na|undefined|` + againstWords)
 
 	shortcode = regexp.MustCompile(`^(:[a-z0-9_+-]+:)+$`)
 	decimal   = regexp.MustCompile(`^[+-]?[0-9]{1,9}([.,][0-9]{1,2}|\.0+)?([Ee][+-]0[0-9])?$`)
