@@ -24,7 +24,7 @@ func (a *API) identify(route Route, r *request) (err error) {
 	r.shareable = r.http.Header["Authorization"] == nil && !r.kind.Private
 	if r.visitor != "" && route.traits&visitors != 0 && r.kind.Visitors() {
 		r.user = r.visitor
-	} else if err := r.needs(route.Needs); err != nil && !r.moderates(route) {
+	} else if err := r.mayTake(route); err != nil {
 		return err
 	}
 	r.onlyModerates = r.moderates(route) && r.caller.Role < route.Needs
@@ -103,6 +103,17 @@ func (r *request) needs(role auth.Role) error {
 		return refuse(http.StatusForbidden, "this request needs the scope %s", auth.ScopeAdmin)
 	}
 	return refuse(http.StatusForbidden, "this request needs the scope %s", auth.ScopeAct)
+}
+
+// mayTake names a moderator's scope first, so that nobody is made an admin only to moderate.
+func (r *request) mayTake(route Route) error {
+	if r.moderates(route) {
+		return nil
+	}
+	if route.traits&moderated != 0 && route.Needs == auth.Admin && r.caller.Role != auth.Anonymous && r.caller.Role < auth.Admin {
+		return refuse(http.StatusForbidden, "this request needs the scope %s or %s", auth.ScopeModerate, auth.ScopeAdmin)
+	}
+	return r.needs(route.Needs)
 }
 
 func (r *request) moderates(route Route) bool {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/backend/store"
@@ -25,11 +26,12 @@ func (a *API) remove(r *request) (any, error) {
 		return nil, badRequest("this route takes no query parameters; put every field in the body")
 	}
 	var fields map[string]json.RawMessage
-	if err := r.body(maxRemovalBytes, &asked, &fields); err != nil {
+	bodyErr := r.body(maxRemovalBytes, &fields, &asked)
+	if err := cmp.Or(checkRemovalFields(fields), bodyErr); err != nil {
 		return nil, err
 	}
 	removal, err := a.removalOf(r, asked.Removal)
-	if err = cmp.Or(checkRemovalFields(fields), err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if asked.DryRun {
@@ -61,14 +63,24 @@ func checkRemovalFields(fields map[string]json.RawMessage) error {
 		// The body has been decoded, so it is valid.
 		_ = json.Compact(&compact, fields[name])
 		switch {
+		case name == "dry_run" && compact.String() == "null":
+			return badRequest("dry_run is null; it takes true or false")
 		case slices.Contains([]string{"type", "item", "reason", "dry_run"}, name):
 		case !slices.Contains(criteria, name):
 			return badRequest("a removal has no field %.64q; its criteria are %s", name, strings.Join(criteria, ", "))
 		case slices.Contains([]string{"[]", `""`, "false", "null"}, compact.String()):
 			return badRequest("%s is %s, which picks nothing; leave it out if it is not to narrow the removal", name, compact.String())
+		case (name == "since" || name == "until") && !isTime(compact.Bytes()):
+			return badRequest("%s is %.64s; it takes a time in RFC 3339, such as 2030-01-31T12:00:00Z", name, compact.String())
 		}
 	}
 	return nil
+}
+
+// isTime is false of the year 1 too, which is how Go writes a time that was never set.
+func isTime(value []byte) bool {
+	var at time.Time
+	return json.Unmarshal(value, &at) == nil && !at.IsZero()
 }
 
 func (a *API) removalOf(r *request, asked client.Removal) (model.Removal, error) {

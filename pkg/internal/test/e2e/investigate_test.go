@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/api/auth"
 	"github.com/likes/likes/pkg/internal/core/reconcile"
 	"github.com/likes/likes/pkg/internal/test/testkit"
 	"github.com/likes/likes/pkg/internal/tool/planted"
@@ -80,6 +81,12 @@ func TestInvestigationOfAnItemThatNobodyLikes(t *testing.T) {
 	s := start(t)
 	assert.JSONEq(t, `{"item":"X","looked_at":0,"visitors":0,"newcomers":0,"backdated":0,"step_seconds":60,"timeline":[],"networks":[],"groups":[],"likes":[]}`,
 		s.send(s.Admin.Token, "GET /v1/investigate/post?item=X", "").Body.String())
+}
+
+func TestUserIsToldOfTheLeastScopeThatMayInvestigate(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	s.refuses(s.send(s.Token("A", auth.User), "GET /v1/investigate/post?item=X", ""), 403, "likes/moderate or likes/admin")
 }
 
 func TestInvestigationReadsABoundedNumberOfRows(t *testing.T) {

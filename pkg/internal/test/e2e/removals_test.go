@@ -139,7 +139,9 @@ func TestRemovalThatSaysTooLittleOrTheWrongThingIsRefused(t *testing.T) {
 		`"reason":"r","visitors":true,"users":null`:                                  "picks nothing",
 		`"reason":"r","network":"192.0.2.0/24"`:                                      "no address is stored",
 		`"reason":"r","reaction":"wow"`:                                              "not one of like, love",
-		`"reason":"r","since":"yesterday"`:                                           "yesterday",
+		`"reason":"r","since":"yesterday"`:                                           `since is "yesterday"; it takes a time in RFC 3339`,
+		`"reason":"r","visitors":true,"until":"0001-01-01T00:00:00Z"`:                "until is",
+		`"reason":"r","visitors":true,"dry_run":null`:                                "dry_run is null",
 		`"reason":"r","since":"2026-01-02T00:00:00Z","until":"2026-01-01T00:00:00Z"`: "later than since",
 	} {
 		s.refuses(s.send(s.Admin.Token, "POST /v1/removals", `{"type":"post","item":"X",`+fields+`}`), 400, cause)
