@@ -50,7 +50,7 @@ paths:
         - $ref: "#/components/parameters/user"
       responses:
         "200":
-          description: Queued and shown.
+          description: Kept, and shown to every reader.
           content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}
         "202":
           description: Queued, but the earlier state could not be known.
@@ -70,7 +70,7 @@ paths:
         - $ref: "#/components/parameters/user"
       responses:
         "200":
-          description: Queued and shown.
+          description: Kept, and shown to every reader.
           content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}
         "202":
           description: Queued, but the earlier state could not be known.
@@ -648,7 +648,7 @@ components:
     Refused:
       description: >-
         400 bad input; 401 no token or a bad one; 403 not allowed, or refused by a rule; 404 no such type, job or known item;
-        409 too many removals or reactions; 413 a body too large; 422 too many items under a parent; 429 over a rate limit. Nothing was queued.
+        409 too many removals or reactions; 413 a body too large; 429 over a rate limit. Nothing was queued.
       headers:
         Retry-After: {description: "Seconds to wait, on 429.", schema: {type: integer}}
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}

@@ -2,6 +2,7 @@ package api
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/likes/likes/pkg/internal/api/web"
@@ -32,6 +33,18 @@ func (a *API) file(r *request) (any, error) {
 	if path.Ext(name) == "" {
 		name += ".html"
 	}
-	content, err := web.Files.ReadFile("files/" + name)
+	// The gateway compresses nothing.
+	read := web.Files.ReadFile
+	r.header.Set("Vary", "Accept-Encoding")
+	if takesGzip(r.http.Header.Get("Accept-Encoding")) {
+		r.header.Set("Content-Encoding", "gzip")
+		read = web.Gzipped
+	}
+	content, err := read("files/" + name)
 	return file(content), err
+}
+
+// takesGzip is false where gzip has a weight, which no browser gives it and which may be 0.
+func takesGzip(accepted string) bool {
+	return slices.Contains(strings.Split(strings.ReplaceAll(accepted, " ", ""), ","), "gzip")
 }

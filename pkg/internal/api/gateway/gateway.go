@@ -17,7 +17,7 @@ import (
 type Handler func(context.Context, events.APIGatewayV2HTTPRequest) (events.APIGatewayV2HTTPResponse, error)
 
 // Adapt passes on the raw query, because the gateway joins repeated parameters with commas.
-// Every answer must be text.
+// Every answer must be text, unless it is compressed.
 func Adapt(handler http.Handler) Handler {
 	return func(ctx context.Context, event events.APIGatewayV2HTTPRequest) (events.APIGatewayV2HTTPResponse, error) {
 		var body io.Reader = strings.NewReader(event.Body)
@@ -36,6 +36,9 @@ func Adapt(handler http.Handler) Handler {
 		w := &recorder{header: http.Header{}, status: http.StatusOK}
 		handler.ServeHTTP(w, request.WithContext(ctx))
 		response := events.APIGatewayV2HTTPResponse{StatusCode: w.status, Headers: map[string]string{}, Body: w.String()}
+		if w.header.Get("Content-Encoding") != "" {
+			response.Body, response.IsBase64Encoded = base64.StdEncoding.EncodeToString(w.Bytes()), true
+		}
 		for name, values := range w.header {
 			response.Headers[name] = strings.Join(values, ", ")
 		}

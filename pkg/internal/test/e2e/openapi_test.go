@@ -50,7 +50,7 @@ func (s *stack) heldToSpec(next http.Handler) http.Handler {
 			assert.NoError(s.t, openapi3filter.ValidateResponse(ctx, &openapi3filter.ResponseValidationInput{
 				RequestValidationInput: &openapi3filter.RequestValidationInput{Request: r, PathParams: params, Route: route},
 				Status:                 got.Code, Header: got.Header(), Body: io.NopCloser(bytes.NewReader(got.Body.Bytes())),
-				Options: &openapi3filter.Options{IncludeResponseStatus: true},
+				Options: &openapi3filter.Options{IncludeResponseStatus: true, ExcludeResponseBody: got.Header().Get("Content-Encoding") != ""},
 			}), "%s %s", r.Method, route.Path)
 			if got.Code < 300 {
 				s.answered.Store(r.Method+" "+route.Path, true)
