@@ -25,7 +25,11 @@ test("an undo in a filtered trail leaves another moderator's later block alone",
   await zed.wait(await zed.block("eve", "fraud"));
   await desk.signIn(routeTo("audit", { by: "mo" }));
   await desk.click("Undo…");
-  await desk.confirm("Unblock", "", "Unblocked 1 account. Left alone 1 account whose block has been changed since: eve.");
+  await desk.confirm(
+    "Unblock",
+    "",
+    "Undid the block of 1 account. Left alone 1 account whose block has been changed since, or has run out: eve.",
+  );
   expect((await mo.blocks()).users).toMatchObject([{ user: "eve", reason: "fraud" }]);
 });
 
@@ -64,7 +68,7 @@ test("a removal asks again if more likes have come, and then takes no more than 
   expect((await stack.backend.admin.audit()).entries).toMatchObject([{ action: "remove", likes: 7, reason: "bought" }]);
 });
 
-test("blocking a group shortens no block, and its undo lifts none that it did not make", async ({ desk, stack }) => {
+test("blocking a group shortens no block, and its undo puts back those that it lengthened", async ({ desk, stack }) => {
   const { admin } = stack.backend;
   const ring = await plantRing(stack);
   await stored(stack);
@@ -73,7 +77,9 @@ test("blocking a group shortens no block, and its undo lifts none that it did no
   await desk.click("Pick this group");
   for (const [i, until] of [undefined, inDays(30), inDays(1)].entries())
     await admin.wait(await admin.block(users[i], "earlier", { until }));
-  const longer = (await admin.blocks()).users.filter(({ user }) => user !== users[2]);
+  const terms = async (): Promise<string[]> =>
+    (await admin.blocks()).users.map(({ user, reason, until }) => `${user} ${reason} ${until}`).sort();
+  const before = await terms();
   await desk.click(`Block ${users.length} accounts…`);
   await desk.confirm("Block", "ring", `Blocked ${users.length - 2} accounts`);
   await desk.says(".notice.done", `Left alone 2 accounts already blocked for as long or longer: ${users[0]}, ${users[1]}.`);
@@ -81,6 +87,18 @@ test("blocking a group shortens no block, and its undo lifts none that it did no
   await desk.click("See the record");
   await desk.says(".records [aria-current]", `Blocked ${users.length - 2} accounts`);
   await desk.click("Undo…");
-  await desk.confirm("Unblock", "", `Unblocked ${users.length - 2} accounts`);
-  expect((await admin.blocks()).users).toEqual(longer);
+  await desk.confirm("Unblock", "", `Undid the block of ${users.length - 2} accounts`);
+  expect(await terms()).toEqual(before);
+});
+
+test("undoing an unblock puts back the block's own end", async ({ desk, stack }) => {
+  const { admin } = stack.backend;
+  await admin.wait(await admin.block("ada", "rude", { until: inDays(30) }));
+  await admin.wait(await admin.block("eve", "fraud"));
+  const before = (await admin.blocks()).users.map(({ user, until }) => ({ user, until }));
+  for (const user of ["ada", "eve"]) await admin.wait(await admin.unblock(user));
+  await desk.signIn("/audit");
+  await desk.click("Undo…");
+  await desk.confirm("Block", "by mistake", "Undid the unblock of 2 accounts");
+  expect((await admin.blocks()).users.map(({ user, until }) => ({ user, until }))).toEqual(expect.arrayContaining(before));
 });

@@ -56,7 +56,7 @@ test("a suspect leads to a removal, to its record and to its undoing", async ({ 
   await desk.click("See the record");
   await desk.says(".records [aria-current]", new RegExp(`^Blocked ${users.length} accounts.*ring members.*by mo`));
   await desk.click("Undo…");
-  await desk.confirm("Unblock", "", `Unblocked ${users.length} accounts`);
+  await desk.confirm("Unblock", "", `Undid the block of ${users.length} accounts`);
   expect(await blocked(stack)).toEqual([]);
 
   await desk.fill("Item", ring.item);
@@ -82,6 +82,19 @@ test("a suspect leads to a removal, to its record and to its undoing", async ({ 
   expect(left.networks).not.toContainEqual(largest);
   await desk.click("Whose likes?");
   await desk.says(".records li", `The likes from network ${largest.network.slice(0, 8)}.`);
+});
+
+test("a group's likes are removed from all of its items, also once it has left the investigation", async ({ desk, stack }) => {
+  const ring = await plantRing(stack);
+  const { admin } = stack.backend;
+  const [{ users, items }] = (await admin.investigate(ring)).groups;
+  await desk.signIn(routeTo("item", { ...ring }));
+  await desk.click("Pick this group");
+  await desk.click("Remove likes…");
+  await desk.confirm("Remove", "vote ring", "Removed the likes");
+  await desk.click(`Remove from ${items.length} items…`);
+  await desk.confirm("Remove", "vote ring", `Removed the group’s likes from ${items.length} items`);
+  for (const item of items) expect((await admin.match({ type: ring.type, item }, { users })).matched, item).toBe(0);
 });
 
 test("a stretch is picked and removed, and the item locked, by keyboard alone", async ({ desk, stack }) => {

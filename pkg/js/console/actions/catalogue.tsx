@@ -46,12 +46,12 @@ export const block = (users: string[], caveat?: string): Action => ({
   record: recordOf(users),
 });
 
-export const unblock = (users: string[]): Action => ({
+export const unblock = (users: string[], caveat?: string): Action => ({
   question: `Unblock ${accounts(users)}?`,
   consequences: (
     <>
       <Names ids={users} />
-      <p>They can like again, and their earlier likes count again, except those that were removed.</p>
+      <p>They can like again, and their earlier likes count again, except those that were removed. {caveat}</p>
     </>
   ),
   confirm: "Unblock",
@@ -115,6 +115,31 @@ export const remove = (target: Ref, criteria: Criteria, count: Matched, whose: s
   doing: "Removing the likes",
   done: `Removed the likes ${whose}.`,
   record: { item: target.item },
+});
+
+export const removeFromAll = (type: string, items: string[], users: string[]): Action => ({
+  question: `Remove this group’s likes from ${counted(items.length, "item")}?`,
+  consequences: (
+    <>
+      <Names ids={items} />
+      <p>
+        The likes of {accounts(users)} stop counting on these items, even if they like them again. Their other likes stay, and
+        nobody is blocked.
+      </p>
+      <p>You can undo this from the audit trail, for each item by itself.</p>
+    </>
+  ),
+  confirm: "Remove",
+  gravity: "reversible",
+  unrepeatable: true,
+  steps: items.map(
+    (item) =>
+      (admin, { reason }) =>
+        admin.remove({ type, item }, { users }, reason),
+  ),
+  doing: "Removing the likes",
+  done: `Removed the group’s likes from ${counted(items.length, "item")}.`,
+  record: {},
 });
 
 export const restore = (target: Ref, removal: string): Action => ({

@@ -8,9 +8,9 @@ import { useLoad } from "../load.js";
 import { usePages } from "../pages.js";
 import { Card } from "../parts/card.js";
 import { ItemLink } from "../parts/ids.js";
+import { LikeSummary } from "../parts/like-summary.js";
 import { Loaded, Paged } from "../parts/loaded.js";
 import { Screen } from "../parts/screen.js";
-import { When } from "../parts/when.js";
 import { addresses } from "../routes.js";
 import { useStack } from "../session.js";
 import { counted, figure } from "../words.js";
@@ -96,16 +96,17 @@ function Liked({ user, type }: { user: string; type: string }): VNode {
     return { entries: items, next };
   });
   return (
-    <Card title="What they like" hint="Newest first. Likes that were blocked or removed are listed too.">
+    <Card
+      title="What they like"
+      hint="Newest first, by the times that they gave, which may be backdated. Likes that were blocked or removed are listed too."
+    >
       <Paged pages={likes} empty="They like nothing of this type.">
         {(all) => (
           <ul class="rows">
             {all.map(({ item, held, liked_at }) => (
               <li key={item}>
                 <ItemLink type={type} item={item} />
-                <span class="hint end">
-                  {held.join(", ")} · <When at={liked_at} />
-                </span>
+                <LikeSummary held={held} at={liked_at} />
               </li>
             ))}
           </ul>

@@ -53,15 +53,29 @@ export function deedsOf(entries: AuditEntry[]): Deed[] {
   return deeds;
 }
 
-/** Whether nothing in the trail, which has the newest first, has replaced a deed or its part for one user. */
-export async function standsIn(trail: AsyncIterable<AuditEntry>, deed: Deed, user = deed.user): Promise<boolean> {
+const isPartOf = (deed: Deed, entry: AuditEntry): boolean =>
+  deed.entries.some((own) => (["at", "action", "by", "user"] as const).every((field) => own[field] === entry[field]));
+
+/** The deed's own entries, and the others that did set the same state. Like the trail, it has the newest first. */
+async function* turnsIn(trail: AsyncIterable<AuditEntry>, deed: Deed, user?: string): AsyncIterable<AuditEntry> {
   const state = stateSetBy({ ...deed, user });
   for await (const entry of trail) {
-    if (stateSetBy(entry) !== state) continue;
-    const isOwn = deed.entries.some((own) =>
-      (["at", "action", "by", "user"] as const).every((field) => own[field] === entry[field]),
-    );
-    if (isOwn || entry.outcome !== "failed") return isOwn;
+    if (stateSetBy(entry) === state && (isPartOf(deed, entry) || entry.outcome !== "failed")) yield entry;
   }
+}
+
+/** Whether nothing in the trail has replaced a deed, or its part for one user. */
+export async function standsIn(trail: AsyncIterable<AuditEntry>, deed: Deed, user = deed.user): Promise<boolean> {
+  for await (const entry of turnsIn(trail, deed, user)) return isPartOf(deed, entry);
   return false;
+}
+
+/** The entry that a deed replaced for one user. */
+export async function entryBefore(trail: AsyncIterable<AuditEntry>, deed: Deed, user: string): Promise<AuditEntry | undefined> {
+  let isPast = false;
+  for await (const entry of turnsIn(trail, deed, user)) {
+    if (isPartOf(deed, entry)) isPast = true;
+    else if (isPast) return entry;
+  }
+  return undefined;
 }

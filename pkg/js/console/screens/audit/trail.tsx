@@ -65,8 +65,16 @@ export function Trail({ filter, type, markedJob, empty }: TrailProps): VNode {
 
 /** The part of the trail that is about one item or user. */
 export const History = ({ filter, type }: Pick<TrailProps, "filter" | "type">): VNode => (
-  <Card title="History" aside={<a href={addresses.audit(filter)}>Open in the audit trail</a>}>
-    <Trail filter={filter} type={type} empty="No moderator has done anything here." />
+  <Card
+    title="History"
+    hint={filter.user && "A removal of several accounts’ likes is listed under its item, and not here."}
+    aside={<a href={addresses.audit(filter)}>Open in the audit trail</a>}
+  >
+    <Trail
+      filter={filter}
+      type={type}
+      empty={filter.user ? "Nothing has been done to this user alone." : "No moderator has done anything here."}
+    />
   </Card>
 );
 
@@ -83,7 +91,7 @@ function Record({ deed, isMarked }: { deed: Deed; isMarked: boolean }): VNode {
       <div>
         <p>
           <b>{VERBS[action] ?? action}</b> <Subject deed={deed} /> {likes && <span class="badge">{counted(likes, "like")}</span>}{" "}
-          {until && <span class="badge">until {dateAndTime(until)}</span>}{" "}
+          {until && action === "block" && <span class="badge">until {dateAndTime(until)}</span>}{" "}
           {OUTCOMES[outcome] && <span class="badge alarm">{OUTCOMES[outcome]}</span>}
         </p>
         {size > 1 && <Chips ids={users}>{(user) => <UserLink user={user} />}</Chips>}

@@ -1,15 +1,14 @@
 import type { Action } from "../../actions/action.js";
-import { block, lock, restore, setAuthorBlock, unblock, unlock } from "../../actions/catalogue.js";
-import { filterUsers, keepOnly } from "../../actions/rechecks.js";
+import { lock, restore, setAuthorBlock, unlock } from "../../actions/catalogue.js";
 import { type Deed, standsIn } from "./deeds.js";
+import { undoOfBlocks } from "./undo-blocks.js";
 
 const CHANGED = "This has been changed since, so it was left alone. The full audit trail has the newer record.";
 
 /** The action that undoes a deed, if there is one that this caller may take. */
 export function undoOf(deed: Deed, isAdmin?: boolean): Action | undefined {
   if (!deed.stands) return undefined;
-  if (deed.action === "block") return undoForUsers(deed, unblock);
-  if (deed.action === "unblock") return undoForUsers(deed, block);
+  if (deed.action === "block" || deed.action === "unblock") return undoOfBlocks(deed);
   const opposite = oppositeOf(deed, isAdmin);
   const filter = deed.item ? { item: deed.item } : { user: deed.user };
   return (
@@ -19,18 +18,6 @@ export function undoOf(deed: Deed, isAdmin?: boolean): Action | undefined {
       recheck: async (admin) => ((await standsIn(admin.allAudit(filter), deed)) ? undefined : { note: CHANGED }),
     }
   );
-}
-
-function undoForUsers(deed: Deed, act: (users: string[]) => Action): Action | undefined {
-  const users = deed.standingUsers;
-  if (users.length === 0) return undefined;
-  return {
-    ...act(users),
-    async recheck(admin, answers) {
-      const kept = await filterUsers(users, (user) => standsIn(admin.allAudit({ user }), deed, user));
-      return keepOnly(kept, users, "whose block has been changed since", act) ?? act(users).recheck?.(admin, answers);
-    },
-  };
 }
 
 function oppositeOf({ action, type, item, user, author, job }: Deed, isAdmin?: boolean): Action | undefined {

@@ -27,14 +27,14 @@ function Matches({ job }: { job: string }): VNode {
       {(removal) => (
         <>
           <p>
-            {removal.reaction ? (
+            The likes {conditionsOf(removal).join(", ") || (!removal.reaction && "of accounts that have no like here now")}
+            {removal.reaction && (
               <>
-                The <Id text={removal.reaction} /> reactions
+                {" "}
+                that include <Id text={removal.reaction} />, with those people’s other reactions
               </>
-            ) : (
-              "The likes"
-            )}{" "}
-            {conditionsOf(removal).join(", ") || (removal.reaction ? "of everyone" : "of accounts that have no like here now")}.
+            )}
+            .
           </p>
           {removal.users && <Chips ids={removal.users}>{(user) => <UserLink user={user} />}</Chips>}
         </>

@@ -27,8 +27,16 @@ function PickButton({ pick, picked, onPick, children }: Picking & { pick: Picked
   );
 }
 
+function reachOf({ more, looked_at }: Investigation, count?: Count): string {
+  if (more) return `The newest ${figure(looked_at)} were looked at`;
+  const unseen = (count?.count ?? 0) - looked_at;
+  return unseen > 0
+    ? `With ${figure(unseen)} that are imported totals, or have only just come`
+    : "Without those blocked or removed";
+}
+
 export function Figures({ count, found, ...picking }: Picking & { count?: Count; found: Investigation }): VNode {
-  const { looked_at, more, visitors, newcomers, backdated } = found;
+  const { looked_at, visitors, newcomers, backdated } = found;
   const share = (n: number): VNode => (
     <>
       {figure(n)} {n > 0 && <small>{Math.round((100 * n) / looked_at) || "<1"}%</small>}
@@ -39,7 +47,7 @@ export function Figures({ count, found, ...picking }: Picking & { count?: Count;
       <div>
         <dt>Likes</dt>
         <dd class="figure">{count?.count === undefined ? "–" : figure(count.count)}</dd>
-        <dd class="hint">{more ? `The newest ${figure(looked_at)} were looked at` : "Without those blocked or removed"}</dd>
+        <dd class="hint">{reachOf(found, count)}</dd>
       </div>
       <div>
         <dt>Visitors</dt>
@@ -89,7 +97,7 @@ export function Groups({ type, found, ...picking }: FindingsProps): VNode {
                 {(user) => <UserLink user={user} type={type} />}
               </Chips>
             </dd>
-            <dt>They liked</dt>
+            <dt>Items</dt>
             <dd>
               <Chips ids={group.items} few={3}>
                 {(item) => <ItemLink type={type} item={item} />}

@@ -5,8 +5,8 @@ import type { Load } from "../../load.js";
 import { usePages } from "../../pages.js";
 import { Bar, Card, Empty } from "../../parts/card.js";
 import { Id, UserLink } from "../../parts/ids.js";
+import { LikeSummary } from "../../parts/like-summary.js";
 import { Loaded, Paged } from "../../parts/loaded.js";
-import { When } from "../../parts/when.js";
 import { figure } from "../../words.js";
 
 export function Likers({ target, found }: { target: Ref; found?: Investigation }): VNode {
@@ -17,7 +17,7 @@ export function Likers({ target, found }: { target: Ref; found?: Investigation }
   const suspected = new Set(found?.groups.flatMap(({ users }) => users));
   const looked = new Map(found?.likes.map((like) => [like.user, like]));
   return (
-    <Card title="Likers" hint="Newest first. Visitors are not listed.">
+    <Card title="Likers" hint="Newest first. A backdated like shows when it arrived. Visitors are not listed.">
       <Paged pages={likers} empty="No account likes this.">
         {(all) => (
           <ul class="rows">
@@ -27,9 +27,7 @@ export function Likers({ target, found }: { target: Ref; found?: Investigation }
                 {suspected.has(user) && <span class="badge alarm">in a group</span>}
                 {looked.get(user)?.newcomer && <span class="badge">newcomer</span>}
                 {looked.get(user)?.backdated && <span class="badge">backdated</span>}
-                <span class="hint end">
-                  {held.join(", ")} · <When at={liked_at} />
-                </span>
+                <LikeSummary held={held} at={looked.get(user)?.at ?? liked_at} />
               </li>
             ))}
           </ul>

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Ref } from "../../../src/client/index.js";
 import { pause } from "../../../src/client/transport.js";
 import { useActing } from "../../actions/actions.js";
-import { block, remove } from "../../actions/catalogue.js";
+import { block, remove, removeFromAll } from "../../actions/catalogue.js";
 import { useLoad } from "../../load.js";
 import { explain } from "../../trouble.js";
 import { counted, likesOf } from "../../words.js";
@@ -16,7 +16,7 @@ const OLDER_ACCOUNTS = "These are the accounts among the likes that were looked 
 
 /** Says how many likes a pick is, and offers what can be done with it. */
 export function PickBar({ target, picked, onClear }: { target: Ref; picked: Picked; onClear(): void }): VNode {
-  const { key, whose, criteria, accounts, times, mayLackAccounts } = picked;
+  const { key, whose, criteria, accounts, items, times, mayLackAccounts } = picked;
   const { ask } = useActing();
   const bar = useRef<HTMLElement>(null);
   const opener = useRef<HTMLElement>(null);
@@ -61,6 +61,11 @@ export function PickBar({ target, picked, onClear }: { target: Ref; picked: Pick
         >
           Remove likes…
         </button>
+        {items && (
+          <button type="button" aria-haspopup="dialog" onClick={() => ask(removeFromAll(target.type, items, accounts))}>
+            Remove from {counted(items.length, "item")}…
+          </button>
+        )}
         {accounts.length > 0 && (
           <button
             type="button"

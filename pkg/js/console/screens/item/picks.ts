@@ -14,6 +14,8 @@ export interface Picked {
   accounts: string[];
   /** Older likes match too, whose accounts are not known. */
   mayLackAccounts?: boolean;
+  /** Of a group: all that it liked together. */
+  items?: string[];
   /** Of a stretch of the chart, in milliseconds. */
   times?: [since: number, until: number];
 }
@@ -23,10 +25,10 @@ function pickOf(found: Investigation, whose: string, criteria: Criteria, include
   return { key: JSON.stringify(criteria), whose, criteria, includes, accounts, mayLackAccounts: found.more };
 }
 
-export function pickGroup(found: Investigation, { users }: Group): Picked {
+export function pickGroup(found: Investigation, { users, items }: Group): Picked {
   const members = new Set<string | undefined>(users);
   const pick = pickOf(found, `from a group of ${counted(users.length, "account")}`, { users }, ({ user }) => members.has(user));
-  return { ...pick, accounts: users, mayLackAccounts: false };
+  return { ...pick, accounts: users, items, mayLackAccounts: false };
 }
 
 export const pickNetwork = (found: Investigation, network: string): Picked =>
