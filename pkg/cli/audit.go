@@ -54,7 +54,7 @@ func auditLine(e client.AuditEntry) string {
 		}
 	}
 	if e.Likes > 0 {
-		line += fmt.Sprintf("  %d likes", e.Likes)
+		line += "  " + counted(e.Likes)
 	}
 	if !e.Until.IsZero() {
 		line += "  until " + e.Until.UTC().Format(time.RFC3339)

@@ -35,13 +35,13 @@ func (i investigateCommand) Run(c *console) error {
 	case found.More:
 		c.printf("Looked at the newest %d likes of %s %q.", found.LookedAt, i.Type, i.Item)
 	default:
-		c.printf("Looked at all %d likes of %s %q.", found.LookedAt, i.Type, i.Item)
+		c.printf("Looked at the %s of %s %q.", counted(found.LookedAt), i.Type, i.Item)
 	}
 	c.printf("%d are by visitors, %d are by accounts that like nothing else, and %d were dated before they arrived.", found.Visitors, found.Newcomers, found.Backdated)
 	if len(found.Timeline) > 1 {
 		peak := slices.MaxFunc(found.Timeline, func(a, b client.Stretch) int { return a.Likes - b.Likes })
 		until := peak.From.Add(time.Duration(found.StepSeconds) * time.Second)
-		c.printf("The busiest stretch had %d likes: --since %s --until %s", peak.Likes, peak.From.Format(time.RFC3339), until.Format(time.RFC3339))
+		c.printf("The busiest stretch had %s: --since %s --until %s", counted(peak.Likes), peak.From.Format(time.RFC3339), until.Format(time.RFC3339))
 	}
 	for _, network := range found.Networks[:min(len(found.Networks), shownNetworks)] {
 		if network.Likes > 1 {

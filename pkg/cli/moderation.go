@@ -143,7 +143,7 @@ func (r removeCommand) Run(c *console) error {
 	if job.Swept == 0 {
 		c.printf("no like of %s matches, so none was removed. Are the id and the criteria right?", r.name())
 	} else {
-		c.printf("removed %d likes of %s", job.Swept, r.name())
+		c.printf("removed %s of %s", counted(job.Swept), r.name())
 	}
 	c.printf("To undo it: %s", suggest("restore", id))
 	return nil
@@ -154,7 +154,7 @@ func (r removeCommand) dryRun(c *console, admin *client.Client, removal client.R
 	if err != nil {
 		return err
 	}
-	if c.printf("%d likes of %s would be removed. Nothing was changed.", found.Matched, r.name()); found.More {
+	if c.printf("%s of %s would be removed. Nothing was changed.", counted(found.Matched), r.name()); found.More {
 		c.printf("Only its newest 5,000 likes were looked at. The removal goes through the older ones too.")
 	}
 	return nil
@@ -180,8 +180,16 @@ func (r restoreCommand) Run(c *console) error {
 	case job.Swept == 0:
 		c.printf("removal %q is undone, and had no likes to give back. It matched none, or was undone before.", r.Job)
 	default:
-		c.printf("removal %q is undone: %d likes count again, unless a block or another removal hides them", r.Job, job.Swept)
+		c.printf("removal %q is undone: it gave back %s, which a block or another removal may still hide", r.Job, counted(job.Swept))
 		c.printf("To take them out again, make a new removal with likes remove.")
 	}
 	return err
+}
+
+// counted is "1 like" or "2 likes".
+func counted[N int | int64](n N) string {
+	if n == 1 {
+		return "1 like"
+	}
+	return fmt.Sprint(n, " likes")
 }

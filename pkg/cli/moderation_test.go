@@ -56,7 +56,7 @@ func TestRemoveAndRestore(t *testing.T) {
 	out := s.moderate(append(remove, "--reason", "ring")...)
 	assert.Contains(t, out, "removed 2 likes of post \"X\"\n")
 	assert.EqualValues(t, 1, s.count(x))
-	assert.Contains(t, s.moderate("restore", removalIn(t, out)), "2 likes count again")
+	assert.Contains(t, s.moderate("restore", removalIn(t, out)), "gave back 2 likes,")
 	assert.Regexp(t, `^\S+  restore .*  2 likes\n\S+  remove .*  2 likes\n$`, s.moderate("audit", "--item", "X"))
 	assert.EqualValues(t, 3, s.count(x))
 	assert.Contains(t, s.moderate("restore", removalIn(t, out)), "no likes to give back")
@@ -67,7 +67,7 @@ func TestRemoveSendsEachCriterionAndRefusesAnEmptyOne(t *testing.T) {
 	s := newSite(t)
 	s.likeX("A")
 	past, future := "2020-01-01T00:00:00Z", time.Now().Add(time.Hour).Format(time.RFC3339)
-	assert.Regexp(t, `^1 likes`, s.moderate("remove", "post", "X", "--dry-run", "--reaction=like", "--since", past, "--until", future))
+	assert.Regexp(t, `^1 like of`, s.moderate("remove", "post", "X", "--dry-run", "--reaction=like", "--since", past, "--until", future))
 	for _, flag := range []string{"--visitors", "--reaction=love", "--network=0123456789abcdef", "--since=" + future, "--until=" + past} {
 		assert.Regexp(t, `^0 likes`, s.moderate("remove", "post", "X", "--dry-run", "--user", "A", flag), flag)
 	}
@@ -152,7 +152,7 @@ func TestRulesAndRemovalsMoveToAnotherStack(t *testing.T) {
 	assert.WithinDuration(t, until, testkit.Must(other.Admin.Blocks(ctx, client.Page{})).Users[0].Until, 0)
 
 	for i, removal := range []string{byUser, byReaction} {
-		assert.Contains(t, other.moderate("restore", removal), "1 likes count again")
+		assert.Contains(t, other.moderate("restore", removal), "gave back 1 like,")
 		assert.EqualValues(t, 2+i, other.count(x))
 	}
 }
