@@ -90,11 +90,15 @@ dist:
 	cp pkg/internal/tool/sample/LICENSE dist/$(NAME)/LICENSE-sample-data
 	tar -czf dist/$(NAME).tar.gz -C dist $(NAME)
 
-# make deploy ENV=staging deploys a second stack. Shells use ENV too, so one that is inherited counts only if samconfig.toml has it.
-ENV := $(or $(LIKES_ENV),$(if $(ENV),$(if $(shell grep -F '[$(ENV).' samconfig.toml),$(ENV))),default)
+# make deploy ENV=staging deploys a second stack. Other programs use ENV too, so one that
+# is inherited counts only once samconfig.toml has a second stack, and never if it is a path.
+INHERITED_ENV := $(if $(findstring /,$(ENV)),,$(if $(shell grep '^\[' samconfig.toml | grep -v '^\[default[].]'),$(ENV)))
+ENV_IN_ARGS := $(patsubst --config-env=%,%,$(filter --config-env=%,$(subst --config-env ,--config-env=,$(strip $(ARGS)))))
+ENV := $(or $(ENV_IN_ARGS),$(LIKES_ENV),$(INHERITED_ENV),default)
 # CHECK=--offline leaves the login providers alone, and CHECK=no skips the check. It cannot see parameters that are given in ARGS.
 CHECK := $(if $(findstring --parameter-overrides,$(ARGS))$(findstring --config-,$(ARGS)),no)
 deploy: quick-build
+	@echo "Deploying the environment $(ENV) of samconfig.toml."
 	@grep -q Jwks samconfig.toml || { echo "samconfig.toml names no keys: run bin/likes init first. For a stack that exists, copy its Jwks there instead" >&2; exit 1; }
 	$(if $(filter no,$(CHECK)),,bin/likes check --env $(ENV) $(if $(CONFIG),--config $(CONFIG)) $(CHECK))
 	LIKES_ENV=$(ENV) sam build --config-env $(ENV)

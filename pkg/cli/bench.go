@@ -34,7 +34,7 @@ func (b benchCommand) Run(c *console) error {
 	}
 	o := bench.Options{Only: b.Only, Events: events, Span: b.Span, Rate: b.Rate, Heavy: b.Heavy, Out: c.out, Progress: c.benchProgress()}
 	if b.URL != "" {
-		admin, err := target{b.URL, b.Token}.admin(c.ctx)
+		admin, err := target{located{b.URL}, b.Token}.admin(c.ctx)
 		if err != nil {
 			return err
 		}

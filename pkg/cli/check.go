@@ -21,9 +21,9 @@ func (k checkCommand) Run(c *console) error {
 		return err
 	}
 	if !sam.HasEnv() {
-		return fmt.Errorf("%s has no environment %s; likes init --env %[2]s adds it", samconfig.FileName, k.Env)
+		return fmt.Errorf("%s has no environment %s; %s adds it", samconfig.FileName, k.Env, k.Env.InitCommand())
 	}
-	plan := preflight.Plan{Template: "template.yaml", Settings: cmp.Or(k.Config, k.Env.Settings()), Parameters: sam.Parameters(), Offline: k.Offline}
+	plan := preflight.Plan{Template: "template.yaml", Settings: cmp.Or(k.Config, k.Env.Settings()), Env: k.Env, Parameters: sam.Parameters(), Offline: k.Offline}
 	if k.Relay {
 		plan.Parameters["Relay"] = "true"
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -34,7 +35,13 @@ func TestCheckNamesWhatWouldFailADeploy(t *testing.T) {
 		{jwks + "ParameterKey=Size,ParameterValue=tiny", "", "", `Size is "tiny"`},
 		{jwks + "CacheMinimumEcpu=5", "", "", "CacheMinimumEcpu.*matches"},
 		{jwks + "VpcId=vpc-1 SubnetIds=subnet-1", "", "", "two or three subnets"},
-		{jwks + "ProxyHeader=X-Client", "", "", "PROXY_SECRET"},
+		{jwks + "ProxyHeader=X-Client", "", "", "ProxyHeader needs ProxySecretSha256"},
+		{jwks + "VpcId=vpc-1 SubnetIds=subnet-1,subnet-1", "", "", "two or three subnets"},
+		{jwks + "VpcId=oops SubnetIds=subnet-1,subnet-2", "", "", `VpcId is "oops"`},
+		{jwks + `VpcId=vpc-1 SubnetIds="subnet-1, subnet-2" CorsOrigins=https://a.example,http://localhost:3000`, "", "", ""},
+		{jwks + "CorsOrigins=a.example,https://b.example/", "", "", `^Warning: (?s).*"a.example".*"https://b.example/"`},
+		{jwks + "AlarmEmail=me.example ExistingEdgesTable=one ExistingCountersTable=one CacheMinimumEcpu=99000000", "", "", "(?s)no email.*same table.*at most 15000000"},
+		{jwks, "", "--config typo.yaml", "typo.yaml"},
 		{jwks + "Issuer=" + strings.Repeat("i", 2000), "", "", "Lambda has room"},
 	} {
 		checkout(t, map[string]string{
@@ -42,6 +49,6 @@ func TestCheckNamesWhatWouldFailADeploy(t *testing.T) {
 		})
 		got := likes(t, strings.Fields("check "+c.flags)...)
 		assert.Equal(t, c.cause != "" && !strings.HasPrefix(c.cause, "^Warning"), got.status == 1, "%s: %s", c.parameters, got.err)
-		assert.Regexp(t, c.cause, got.err)
+		assert.Regexp(t, cmp.Or(c.cause, "^$"), got.err)
 	}
 }

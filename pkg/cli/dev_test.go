@@ -54,7 +54,7 @@ func startDev(t *testing.T, args ...string) devRun {
 	require.Eventually(t, func() bool { return len(exited) > 0 || strings.Contains(d.out.String(), "curl") }, time.Minute, 5*time.Millisecond)
 	require.Empty(t, exited, d.out.String())
 	d.url = regexp.MustCompile(`demo is at (http://[0-9.:]+)`).FindStringSubmatch(d.out.String())[1]
-	d.admin = testkit.Must(target{URL: d.url}.admin(ctx))
+	d.admin = testkit.Must(target{located: located{d.url}}.admin(ctx))
 	return d
 }
 
@@ -142,7 +142,7 @@ func TestStopGivesUpOnAStoreThatTakesNothing(t *testing.T) {
 	defer server.Close()
 	front := httptest.NewServer(server.Handler())
 	defer front.Close()
-	devRun{admin: testkit.Must(target{URL: front.URL}.admin(t.Context()))}.likeX(t, 3)
+	devRun{admin: testkit.Must(target{located: located{front.URL}}.admin(t.Context()))}.likeX(t, 3)
 	assert.ErrorContains(t, server.Stop(t.Context()), "3 changes are not stored (nothing could be stored")
 }
 

@@ -35,7 +35,7 @@ func (i *initCommand) settingsFile(c *console, sam *samconfig.File) (path string
 	case i.Preset != "":
 		// A second environment's preset must not reach the first stack.
 		path = i.Env.Own(config.FileName)
-		text, err = i.presetFor(c, path)
+		text, err = i.presetFor(c, sam, path)
 		return path, text, err
 	case missing:
 		return config.FileName, starterFile, nil
@@ -44,7 +44,7 @@ func (i *initCommand) settingsFile(c *console, sam *samconfig.File) (path string
 }
 
 // presetFor returns the preset's text if it is to be written to path, and takes the preset's size unless one was given.
-func (i *initCommand) presetFor(c *console, path string) ([]byte, error) {
+func (i *initCommand) presetFor(c *console, sam *samconfig.File, path string) ([]byte, error) {
 	preset, err := presetFiles.ReadFile("presets/" + i.Preset + ".yaml")
 	if err != nil {
 		return nil, fmt.Errorf("%.32q is not one of the presets blog, forum and chat", i.Preset)
@@ -60,7 +60,11 @@ func (i *initCommand) presetFor(c *console, path string) ([]byte, error) {
 	if was != i.Preset && !i.mayChange(c, path, "the preset", was, i.Preset) {
 		return nil, nil
 	}
-	if i.Size = cmp.Or(i.Size, presetSizes[i.Preset]); was == i.Preset {
+	// A stack that has had this preset keeps the size that it was given.
+	if was != i.Preset || !mayBeDeployed(sam) {
+		i.Size = cmp.Or(i.Size, presetSizes[i.Preset])
+	}
+	if was == i.Preset {
 		return nil, nil
 	}
 	return preset, nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/test/testkit"
+	"github.com/likes/likes/pkg/internal/tool/samconfig"
 )
 
 var shipped, shippedTemplate = read("../../samconfig.toml"), read("../../template.yaml")
@@ -155,7 +156,12 @@ func TestSecondEnvironmentIsAStackWithItsOwnKey(t *testing.T) {
 	assert.Contains(t, likes(t, "init", "--yes", "--env", "staging").out, "Ready for make deploy ENV=staging.")
 	assert.True(t, strings.HasPrefix(read("samconfig.toml"), firstText))
 	assert.Equal(t, map[string]any{"stack_name": "likes-staging"}, samParameters(t, "staging", "global"))
-	assert.Equal(t, samParameters(t, "default", "build"), samParameters(t, "staging", "build"))
+	build := samParameters(t, "default", "build")
+	build["build_dir"], first["template_file"] = ".aws-sam/build-staging", ".aws-sam/build-staging/template.yaml"
+	assert.Equal(t, build, samParameters(t, "staging", "build"))
+	assert.EqualValues(t, "staging", samconfig.BuiltInto("/likes/.aws-sam/build-staging/LikeFunction"))
+	assert.EqualValues(t, "default", samconfig.BuiltInto("/likes/.aws-sam/build/LikeFunction"))
+	assert.Contains(t, likes(t, "token", "--admin", "--env", "stagin").err, "likes init --env stagin")
 	set := strings.TrimSpace(likes(t, "keygen", "--key", "likes-key.staging.json").out)
 	first["parameter_overrides"] = []any{`Size="small"`, `BotRules="report"`, `Jwks="base64:` + base64.StdEncoding.EncodeToString([]byte(set)) + `"`}
 	assert.Equal(t, first, samParameters(t, "staging", "deploy"))
@@ -180,6 +186,8 @@ func TestPresetChangesNoStackUnasked(t *testing.T) {
 	assert.Contains(t, answering(t, "\n", "init", "--preset", "chat").err, "likes.yaml has the preset blog. Change it to chat?")
 	assert.Equal(t, []any{blog, first}, []any{read("likes.yaml"), deployParameters(t)})
 	assert.Contains(t, likes(t, "init", "--yes", "--preset", "chat").out, "Changed the preset from blog to chat.\nChanged Size from small to full.")
+	require.Zero(t, likes(t, "init", "--yes", "--size", "small").status)
+	assert.NotContains(t, likes(t, "init", "--yes", "--preset", "chat").out, "Changed")
 
 	// A stack of the first release is full, and has no likes.yaml.
 	const old = "[default.deploy.parameters]\nregion = 'eu-west-1'\nparameter_overrides = 'Jwks=base64:b3Vycw=='"

@@ -19,15 +19,27 @@ const (
 	attempts = 9
 )
 
+// located is a command that needs a stack's address.
+type located struct {
+	URL string `env:"LIKES_URL" default:"http://${devAddr}" help:"The stack's address."`
+}
+
+func (l located) checkURL() error {
+	if address, err := url.Parse(l.URL); err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return fmt.Errorf("--url %q is not an http:// or https:// address", l.URL)
+	}
+	return nil
+}
+
 // target is the stack that a command talks to.
 type target struct {
-	URL   string `env:"LIKES_URL" default:"http://${devAddr}" help:"The stack's address."`
+	located
 	Token string `env:"LIKES_TOKEN" placeholder:"JWT" help:"An admin's token, or a moderator's for the commands under Moderate. Against likes dev it is not needed."`
 }
 
 func (t target) admin(ctx context.Context) (*client.Client, error) {
-	if address, err := url.Parse(t.URL); err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-		return nil, fmt.Errorf("--url %q is not an http:// or https:// address", t.URL)
+	if err := t.checkURL(); err != nil {
+		return nil, err
 	}
 	admin := client.New(t.URL, strings.TrimSpace(t.Token))
 	admin.Attempts = attempts

@@ -22,7 +22,7 @@ type signing struct {
 	Issuer    string `env:"LIKES_ISSUER" help:"The iss claim."`
 	Audience  string `env:"LIKES_AUDIENCE" help:"The aud claim."`
 	UserClaim string `env:"LIKES_USER_CLAIM" placeholder:"sub" help:"The claim that holds the user (default sub)."`
-	URL       string `env:"LIKES_URL" default:"http://${devAddr}" help:"The stack's address."`
+	located
 }
 
 func (s signing) sign(ctx context.Context, user string, role auth.Role, moderates bool, life time.Duration) (string, error) {
@@ -37,7 +37,13 @@ func (s signing) sign(ctx context.Context, user string, role auth.Role, moderate
 			Issuer: s.Issuer, Audience: s.Audience, Expires: time.Now().Add(life),
 		})
 	}
+	if errors.Is(err, fs.ErrNotExist) && s.Key == "" && key != keyFile {
+		return "", fmt.Errorf("there is no %s; %s makes the environment and its key", key, s.Env.InitCommand())
+	}
 	if !errors.Is(err, fs.ErrNotExist) || key != keyFile {
+		return "", err
+	}
+	if err := s.checkURL(); err != nil {
 		return "", err
 	}
 	token, err := devToken(ctx, s.URL, url.Values{
@@ -75,7 +81,7 @@ type consoleCommand struct {
 
 func (l consoleCommand) Run(c *console) error {
 	token, err := l.sign(c.ctx, l.User, auth.RoleFor(false, l.Admin), true, time.Hour)
-	if err != nil {
+	if err = cmp.Or(l.checkURL(), err); err != nil {
 		return err
 	}
 	c.notef("Whoever opens this link within an hour is signed in as %q.", l.User)

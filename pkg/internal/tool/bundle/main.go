@@ -15,10 +15,10 @@ import (
 
 func main() {
 	if len(os.Args) != 3 {
-		fmt.Fprintln(os.Stderr, "usage: bundle FILE DIRECTORY, where an empty FILE is that of the environment in LIKES_ENV")
+		fmt.Fprintln(os.Stderr, "usage: bundle FILE DIRECTORY, where an empty FILE is that of the environment that DIRECTORY belongs to")
 		os.Exit(2)
 	}
-	env := samconfig.Env(cmp.Or(os.Getenv("LIKES_ENV"), string(samconfig.Default)))
+	env := cmp.Or(samconfig.Env(os.Getenv("LIKES_ENV")), samconfig.BuiltInto(os.Args[2]))
 	if err := bundle(cmp.Or(os.Args[1], env.Settings()), os.Args[2], os.Getenv("RELAY") == "true" || turnsRelayOn(samconfig.FileName, env)); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -34,14 +34,14 @@ func turnsRelayOn(path string, env samconfig.Env) bool {
 
 func bundle(path, dir string, relayOn bool) error {
 	settings := config.Defaults()
-	if err := settings.ReadFile(path); errors.Is(err, fs.ErrNotExist) {
-		// The file is optional, but one from an earlier build must not stay.
+	if err := settings.ReadFile(path); errors.Is(err, fs.ErrNotExist) && path == config.FileName {
+		// The usual file is optional, but one from an earlier build must not stay.
 		return os.RemoveAll(filepath.Join(dir, config.FileName))
 	} else if err != nil {
 		return err
 	}
 	if settings.File.NeedsRelay() && !relayOn {
-		return fmt.Errorf("%s has webhooks or keys to fetch, so no function would start without the relay: run likes init to add Relay=true "+
+		return fmt.Errorf("%s has webhooks or keys to fetch, so no function would start without the relay: run likes init, with any --env, to add Relay=true "+
 			"to %s or, if you give it to sam deploy yourself, build with RELAY=true", path, samconfig.FileName)
 	}
 	err := copyFile(path, filepath.Join(dir, config.FileName))

@@ -51,3 +51,9 @@ func TestRelayParameterIsFoundHoweverItIsWritten(t *testing.T) {
 		assert.False(t, turnsRelayOn(write(t, filepath.Join(t.TempDir(), "samconfig.toml"), "[staging.deploy.parameters]\n"+text), "default"))
 	}
 }
+
+func TestOnlyTheUsualFileMayBeMissing(t *testing.T) {
+	t.Chdir(t.TempDir())
+	assert.NoError(t, bundle("likes.yaml", t.TempDir(), false))
+	assert.ErrorContains(t, bundle("typo.yaml", t.TempDir(), false), "typo.yaml")
+}

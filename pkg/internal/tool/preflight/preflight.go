@@ -13,6 +13,7 @@ import (
 	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/core/keyring"
 	"github.com/likes/likes/pkg/internal/core/relay"
+	"github.com/likes/likes/pkg/internal/tool/samconfig"
 )
 
 // variableRoom is what is left of Lambda's 4,096 bytes of variables, after the names of the stack's tables, queues and cache.
@@ -20,8 +21,9 @@ const variableRoom = 4096 - 1300
 
 // Plan is a deploy that is about to be made.
 type Plan struct {
-	// Template and Settings are the paths of template.yaml and of likes.yaml, which may be missing.
+	// Template and Settings are the paths of template.yaml and of likes.yaml, which may be missing only under that name.
 	Template, Settings string
+	Env                samconfig.Env
 	Parameters         map[string]string
 	// Offline leaves the login providers alone.
 	Offline bool
@@ -36,16 +38,17 @@ func (p Plan) Check(ctx context.Context) (warnings []string, err error) {
 	values, valuesErr := t.values(p.Parameters)
 	variables := t.variables(values)
 	c, err := config.Load(variables)
-	if fileErr := c.ReadFile(p.Settings); !errors.Is(fileErr, fs.ErrNotExist) {
+	err = t.inOwnWords(err)
+	if fileErr := c.ReadFile(p.Settings); !errors.Is(fileErr, fs.ErrNotExist) || p.Settings != config.FileName {
 		err = errors.Join(err, fileErr)
 	}
 	if err != nil {
 		return nil, errors.Join(valuesErr, err)
 	}
 	_, keysErr := auth.NewVerifier(c, keyring.Keyring{})
-	problems := []error{valuesErr, keysErr, checkRoom(variables), checkSubnets(values, c), checkRelay(values, c)}
+	problems := []error{valuesErr, keysErr, checkRoom(variables), checkNetwork(values, c), checkResources(values), p.checkRelay(values, c)}
 	if _, named := p.Parameters["Jwks"]; !named {
-		problems = append(problems, errors.New("samconfig.toml names no keys: run likes init first. For a stack that exists, copy its Jwks there instead"))
+		problems = append(problems, fmt.Errorf("samconfig.toml names no keys: run %s first. For a stack that exists, copy its Jwks there instead", p.Env.InitCommand()))
 	}
 	if !p.Offline {
 		problems = append(problems, relay.TryIssuers(ctx, c.File.FetchedIssuers()))
@@ -64,16 +67,9 @@ func checkRoom(variables map[string]string) error {
 	return nil
 }
 
-func checkSubnets(values map[string]string, c config.Config) error {
-	if subnets := strings.Count(values["SubnetIds"], ",") + 1; c.Size == config.Full && values["VpcId"] != "" && (subnets < 2 || subnets > 3) {
-		return errors.New("VpcId needs two or three subnets in SubnetIds")
-	}
-	return nil
-}
-
-func checkRelay(values map[string]string, c config.Config) (err error) {
+func (p Plan) checkRelay(values map[string]string, c config.Config) (err error) {
 	if c.File.NeedsRelay() && values["Relay"] != "true" {
-		err = fmt.Errorf("%s has webhooks or keys to fetch, which need Relay=true; likes init adds that", config.FileName)
+		err = fmt.Errorf("%s has webhooks or keys to fetch, which need Relay=true; %s adds that", p.Settings, p.Env.InitCommand())
 	}
 	for _, hook := range c.File.Webhooks {
 		if hook.Secret.Store != config.SecretInSSM {
@@ -87,6 +83,11 @@ func checkRelay(values map[string]string, c config.Config) (err error) {
 func doubts(values map[string]string, c config.Config) (warnings []string) {
 	if c.Size == config.Full && values["VpcId"] == "" && c.JWKSURL() != "" {
 		warnings = append(warnings, "Jwks is a URL, which a full stack cannot reach unless it has your VpcId; name the provider under issuers in "+config.FileName)
+	}
+	for _, origin := range listed(values["CorsOrigins"]) {
+		if !corsOrigin.MatchString(origin) {
+			warnings = append(warnings, fmt.Sprintf("CorsOrigins has %.64q, which no page's origin is; write one as https://example.com, with no path", origin))
+		}
 	}
 	for _, hook := range c.File.Webhooks {
 		if path := values["WebhookSecretsPath"]; hook.Secret.Store == config.SecretInSSM && !strings.HasPrefix(hook.Secret.Name, path) {

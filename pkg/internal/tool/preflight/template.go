@@ -102,3 +102,18 @@ func (t template) variables(values map[string]string) map[string]string {
 	}
 	return variables
 }
+
+var variableName = regexp.MustCompile(`LIKES_[A-Z0-9_]+`)
+
+// inOwnWords names the parameters in place of the variables that they set, since those are what the user wrote.
+func (t template) inOwnWords(err error) error {
+	if err == nil {
+		return nil
+	}
+	return errors.New(variableName.ReplaceAllStringFunc(err.Error(), func(name string) string {
+		if node := t.Globals.Function.Environment.Variables[name]; node.Tag == "!Ref" {
+			return node.Value
+		}
+		return name
+	}))
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,6 +47,25 @@ func (e Env) Settings() string {
 	return e.Own(config.FileName)
 }
 
+// InitCommand is the command that sets the environment up.
+func (e Env) InitCommand() string {
+	if e == Default {
+		return "likes init"
+	}
+	return "likes init --env " + string(e)
+}
+
+// buildPrefix begins the directory of each environment but the default. With one directory for all, sam deploy would send whichever was built last.
+const buildPrefix = "build-"
+
+// BuiltInto is the environment that a function's build directory, such as .aws-sam/build-staging/LikeFunction, belongs to. sam tells a build nothing else of it.
+func BuiltInto(dir string) Env {
+	if name, isOwn := strings.CutPrefix(filepath.Base(filepath.Dir(dir)), buildPrefix); isOwn {
+		return Env(name)
+	}
+	return Default
+}
+
 // HasEnv reports whether the file has any table for its environment. It needs none for the default.
 func (f *File) HasEnv() bool { return f.Env == Default || f.table(string(f.Env)) != nil }
 
@@ -60,13 +80,18 @@ func (f *File) AddEnv() error {
 	for _, command := range []string{"global", "build", "deploy"} {
 		stack = cmp.Or(textOf(first.table(string(Default), command, "parameters")["stack_name"]), stack)
 	}
+	built := ".aws-sam/" + buildPrefix + string(f.Env)
+	own := map[string]map[string]any{
+		"global": {"stack_name": stack + "-" + string(f.Env)},
+		"build":  {"build_dir": built},
+		"deploy": {"template_file": built + "/template.yaml"},
+	}
 	for _, command := range []string{"global", "build", "deploy"} {
 		parameters := map[string]any{}
 		maps.Copy(parameters, first.table(string(Default), command, "parameters"))
 		delete(parameters, "parameter_overrides")
-		if delete(parameters, "stack_name"); command == "global" {
-			parameters["stack_name"] = stack + "-" + string(f.Env)
-		}
+		delete(parameters, "stack_name")
+		maps.Copy(parameters, own[command])
 		entries, err := toml.Marshal(parameters)
 		if err != nil {
 			return err
