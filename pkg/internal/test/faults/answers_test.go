@@ -53,25 +53,27 @@ func (w *world) mayShow(r register, since time.Time) []string {
 	for _, c := range w.truth.changes[r.edgeID][w.round.earlier[r.edgeID]:] {
 		if c.Origin() <= w.truth.fence(r.user, r.ref) || w.truth.rulingOn(c) != kept {
 			// A change that an erasure fences off by its date, or that races a rule, is shown until the consumer drops it.
-			return w.anyValue()
+			return w.anyValue(r)
 		}
 		if r.takes(c) && byRule(c, last) > 0 {
 			may = append(may, valueOf(c))
 		}
 	}
 	if w.inClaim(r.edgeID) {
-		return w.anyValue()
+		return w.anyValue(r)
 	}
 	return may
 }
 
-func (w *world) anyValue() []string { return append([]string{""}, w.stores.Config.Reactions...) }
+func (w *world) anyValue(r register) []string {
+	return append([]string{""}, w.reactions[r.ref.Type]...)
+}
 
 // mayCount is mayShow for an item's count, which leaves out blocked users and removed likes.
 func (w *world) mayCount(r register, since time.Time) []string {
 	switch surely, maybe := w.removed(r.edgeID); {
 	case w.truth.blockedSince(r.user, w.round.began):
-		return w.anyValue()
+		return w.anyValue(r)
 	case w.truth.blocked(r.user), surely:
 		return []string{""}
 	case maybe:
@@ -114,7 +116,7 @@ func (w *world) checkCount(who string, ref model.Ref, since time.Time, got int64
 // checkAnswer holds one item's part of an answer to G4. The user's own part is never late, but counts may be.
 func (w *world) checkAnswer(who string, e edgeID, began time.Time, late time.Duration, own client.Held, count int64, reactions map[string]int64) {
 	w.checkCount(who, e.ref, began.Add(-late), count, func(reaction string) bool { return reaction != "" })
-	for _, name := range w.stores.Config.Reactions {
+	for _, name := range w.reactions[e.ref.Type] {
 		if reactions != nil {
 			w.checkCount(who, e.ref, began.Add(-late), reactions[name], func(reaction string) bool { return reaction == name })
 		}

@@ -66,6 +66,7 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 		"jobs: block", "jobs: unblock", "jobs: erase", "jobs: delete", "checks of an own change", "checks of a count with one right answer",
 		"jobs: remove", "jobs: restore", "checks of a removed like", "refused: blocked", "refused: locked", "refused: self",
 		"writes over a limit", "change events", "checks of a claim", "checks of a ranking", "checks of the authors", "writes of one reaction among several",
+		"writes to a type with any emoji",
 	}
 	if testkit.Size == config.Full {
 		reached = append(reached, "Redis flushed", "key evicted", "failover")

@@ -21,7 +21,7 @@ func (w *world) govern(e edgeID) {
 		e = edgeID{pick(w.scheduler, w.users), pick(w.scheduler, w.refs)}
 	}
 	ref, author := client.Ref(e.ref), pick(w.scheduler, w.users)
-	removal := pick(w.scheduler, []client.Removal{{Users: []string{e.user}}, {Users: []string{e.user}}, {Visitors: true}, {Reaction: "like"}})
+	removal := pick(w.scheduler, []client.Removal{{Users: []string{e.user}}, {Users: []string{e.user}}, {Visitors: true}, {Reaction: w.reactions[e.ref.Type][0]}})
 	removal.Ref, removal.Reason = ref, "test"
 	// Most undoings are of something that is in force.
 	var undone model.Job

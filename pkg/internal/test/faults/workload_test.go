@@ -85,7 +85,8 @@ func (w *world) operate() {
 }
 
 func (w *world) write(e edgeID) {
-	reaction := pick(w.scheduler, []string{"", "", "", "like", "like", "like", "love"})
+	usual, rare := w.reactions[e.ref.Type][0], w.reactions[e.ref.Type][1]
+	reaction := pick(w.scheduler, []string{"", "", "", usual, usual, usual, rare})
 	var options []client.WriteOption
 	var tapped time.Time
 	if w.chance(0.15) {
@@ -100,7 +101,7 @@ func (w *world) write(e edgeID) {
 	}
 	removes := reaction == ""
 	if removes && w.several[e.ref.Type] && w.chance(0.7) {
-		reaction = pick(w.scheduler, w.stores.Config.Reactions)
+		reaction = pick(w.scheduler, w.reactions[e.ref.Type])
 	}
 	if reaction != "" {
 		options = append(options, client.WithReaction(reaction))
@@ -123,6 +124,9 @@ func (w *world) write(e edgeID) {
 		w.storedByItsRequest(a, nil)
 		if reaction != "" && w.several[e.ref.Type] {
 			w.stats["writes of one reaction among several"]++
+		}
+		if reaction == "👍" {
+			w.stats["writes to a type with any emoji"]++
 		}
 		w.logf("%s: acknowledged, %q stands, known: %t", a.name, result.Held, result.Count != nil)
 		i := slices.IndexFunc(a.sent, func(c model.Change) bool {

@@ -38,8 +38,10 @@ type world struct {
 	// likers is the users and the visitor.
 	likers  []string
 	several map[string]bool
-	tokens  map[string]string
-	refs    []model.Ref
+	// reactions has the two that are used of each type, the default first, which is also their order by name.
+	reactions map[string][]string
+	tokens    map[string]string
+	refs      []model.Ref
 	// tinyCaps lowers the caps on pending and settled entries, past which G4 promises less.
 	tinyCaps  bool
 	maxShards int
@@ -108,9 +110,14 @@ func newWorld(t *testing.T, seed uint64) *world {
 	c.ReconcileRowsPerRun = pick(s, []int{10, 1000})
 	w.likers, w.several = append(slices.Clone(w.users), visitor), map[string]bool{"post": s.chance(0.5), "video": s.chance(0.5)}
 	w.truth.noSelf = seed%2 == 0
+	w.reactions = map[string][]string{"post": {"like", "love"}, "video": {"like", "love"}}
+	ofVideo := "[like, love]"
+	if seed%3 == 0 {
+		w.reactions["video"], ofVideo = []string{"👍", "🙏"}, "any"
+	}
 	require.NoError(t, c.ParseFile(fmt.Appendf(nil, `types:
   post: {reactions: {like: 1, love: -2}, sorts: [hot, best, controversial], several: %t, visitors: true, self: %t}
-  video: {several: %[3]t, visitors: true, self: %[2]t}`, w.several["post"], !w.truth.noSelf, w.several["video"])))
+  video: {several: %[3]t, reactions: %[4]s, visitors: true, self: %[2]t}`, w.several["post"], !w.truth.noSelf, w.several["video"], ofVideo)))
 	c.JWKS, err = signer.JWKS()
 	require.NoError(t, err)
 	w.stores = testkit.Open(t, testkit.Endpoints(t), c)
@@ -150,7 +157,7 @@ func (w *world) clientOf(liker string, at instance) *client.Client {
 
 func (w *world) registers(e edgeID) []register {
 	if w.several[e.ref.Type] {
-		return []register{{e, "like"}, {e, "love"}}
+		return []register{{e, w.reactions[e.ref.Type][0]}, {e, w.reactions[e.ref.Type][1]}}
 	}
 	return []register{{edgeID: e}}
 }
