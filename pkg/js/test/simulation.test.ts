@@ -108,19 +108,39 @@ test("the last tap of each user is what is stored and shown, and none is stored 
   expect(standing / (LAST_SEED - FIRST_SEED + 1)).toBeGreaterThan(STEPS / 4);
 }, 900_000);
 
+function calmBrowser(seed: number): Browser {
+  const world = new World(seed);
+  world.faulty = false;
+  return new Browser(world, new Service(world));
+}
+
+test("a tap that waited for its token is not lost to a later one in a tab whose token is dead", async () => {
+  for (let seed = 1; seed <= 20; seed++) {
+    const browser = calmBrowser(seed);
+    const [slow, dead] = [6000, 3000].map((tokenMs) => new SiteTab(browser, `${tokenMs}`, "ann", tokenMs));
+    await browser.world.pass(20_000);
+    dead.renewToken(0);
+    slow.tap(ITEMS[0], "like");
+    // At 1,000 the dead tab would give up in the very millisecond that word of the earlier tap is on its way, and both would be undone.
+    await browser.world.pass(1100);
+    dead.tap(ITEMS[0], "like");
+    await browser.world.pass(CALM_MS);
+    expect(heldAfter(browser.service.changes, "ann", ITEMS[0]), `seed ${seed}`).toEqual(["like"]);
+  }
+});
+
 // Chance alone seldom meets the one instant that matters.
 test("a tab with a dead token does not call a tap undone that another tab starts to save, at whatever instant", async () => {
   const endings = new Set<string>();
   for (let startMs = 450; startMs < 1100; startMs++) {
-    const world = new World(1);
-    world.faulty = false;
-    const service = new Service(world);
-    const browser = new Browser(world, service);
+    const browser = calmBrowser(1);
+    const { world, service } = browser;
     const [old, fresh] = ["old", "fresh"].map((name) => new SiteTab(browser, name, "ann", 0));
     await world.pass(1000);
     old.renewToken(0);
     const tap = old.tap(ITEMS[0], "like");
-    fresh.page.after(startMs, () => fresh.page.focus());
+    fresh.page.setHidden(true);
+    fresh.page.after(startMs, () => fresh.show());
     await world.pass(10_000);
     endings.add(`${tap?.refused ? "refused" : "accepted"} and ${service.changes.length ? "stored" : "not stored"}`);
   }

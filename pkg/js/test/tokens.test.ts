@@ -92,6 +92,21 @@ test("a like that is left on coming back from another tab is not stored as the u
   expect(network.seen(WRITES)).toEqual([]);
 });
 
+test("a click on coming back stands if the token is renewed for the same user, with a call of configure", async ({
+  site,
+  stack,
+}) => {
+  const tab = await site.visit(X, { user: "", frozen: true });
+  await signIn(tab, await stack.token("ann"));
+  await useSlowTokens(tab, 800);
+  await tab.tick(2000);
+  await site.visit("", { user: "" });
+  await tab.page.bringToFront();
+  await tab.click();
+  await signIn(tab, await stack.token("ann"));
+  await tab.comesToShow({ liked: true, waiting: false, count: "1" });
+});
+
 test("a click whose user was never learned does not go to the next one", async ({ site, stack, network }) => {
   const tab = await site.visit(X, { user: "", frozen: true });
   await tab.shows({ count: "0" });

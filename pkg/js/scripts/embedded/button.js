@@ -8,7 +8,7 @@ const INTERNAL = `asked bearer button buttons by caller debouncing doubted node 
 const mangleProps = new RegExp(`^(${INTERNAL.split(/\s+/).join("|")})$`);
 
 // Names that are spelt with a few common letters compress better than the shortest names do.
-const LETTERS = "eotansirphcdl";
+const LETTERS = "eaoinstrpdcgl";
 
 /** @param {number} n @returns {string} */
 const nameOf = (n) => LETTERS[n % LETTERS.length] + (n < LETTERS.length ? "" : nameOf(Math.floor(n / LETTERS.length) - 1));

@@ -27,6 +27,8 @@ export const slotOf = ({ who, type, item, several, reaction }: Click): string =>
 
 export const isKept = (click: Click): boolean => load(slotOf(click)) === JSON.stringify(click);
 
+export const keptIn = (slot: string): Click | undefined => parse(load(slot));
+
 export const keep = (click: Click, lasting: boolean): void => save(slotOf(click), JSON.stringify(click), lasting);
 
 export function forget(click: Click): void {
@@ -37,7 +39,7 @@ export function forget(click: Click): void {
 export function keptClicks(): Click[] {
   const clicks: Click[] = [];
   for (const slot of namesFrom(PREFIX)) {
-    const click = parse<Click>(load(slot));
+    const click = keptIn(slot);
     if (click && Date.now() - click.time < MAX_AGE_MS && slotOf(click) === slot) clicks.push(click);
     else remove(slot);
   }

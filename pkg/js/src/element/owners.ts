@@ -1,8 +1,8 @@
 // Whose a click is.
-import { type Click, forget, isKept, keptClicks, slotOf } from "./clicks.js";
+import { type Click, forget, isKept, keptClicks, keptIn, slotOf } from "./clicks.js";
 import { find, render } from "./items.js";
 import { file, type Origin, origins, waitingOrigins } from "./origins.js";
-import { refuse } from "./outcomes.js";
+import { countTry, refuse } from "./outcomes.js";
 import { type Failure, failure } from "./service.js";
 import { type Caller, confirmedCaller, identify } from "./sign-in.js";
 import { isValid, rulesOf } from "./types.js";
@@ -19,13 +19,13 @@ export function assignClicks(): void {
 }
 
 /**
- * Decides on a click that had no owner when the user may have changed. At start-up it stands if the answers from before and
- * after agree. Later that proves nothing, as a slow token function may give the next user for both.
+ * Decides on a click that had no owner when the user may have changed. It stands if the answers from before and after both name
+ * the user who was on show. With none on show that is enough only at start-up, as a slow token function may give the next user for both.
  */
 export async function reconsider(origin: Origin, startingUp: boolean): Promise<void> {
   origin.doubted = true;
-  const before = startingUp && (await origin.asked);
-  const after = before && (await identify());
+  const before = (startingUp || origin.takenFor) && (await origin.asked);
+  const after = before && before.who === (origin.takenFor ?? before.who) && (await identify());
   if (!isKept(origin.click)) return;
   if (after && after.who === before.who) assign(origin, after);
   else refuse(origin.click, failure("user changed"));
@@ -35,8 +35,11 @@ function assign(origin: Origin, by: Caller): void {
   const click = { ...origin.click, who: by.who };
   forget(origin.click);
   origins.delete(slotOf(origin.click));
-  // They may have clicked since, in another tab.
-  if (!keptClicks().some((other) => slotOf(other) === slotOf(click) && other.time > click.time)) {
+  // They may have clicked since, in another tab. That click then stands for this one too, and must not be given up.
+  const other = keptIn(slotOf(click));
+  if (other && other.time > click.time) {
+    countTry(other);
+  } else {
     const objection = objectionTo(click, origin.takenFor);
     origin.click = click;
     origin.by = by;

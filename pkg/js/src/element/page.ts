@@ -61,7 +61,6 @@ function leave(): void {
 }
 
 function comeBack(): void {
-  assignClicks();
   doubtCaller();
   identify();
   refresh([]);
@@ -88,7 +87,6 @@ export function watchPage(): void {
   addEventListener("pageshow", (event) => event.persisted && configure({}));
   addEventListener("pagehide", leave);
   addEventListener("storage", followStorage);
-  addEventListener("focus", comeBack);
   document.addEventListener("visibilitychange", () => (document.hidden ? leave() : comeBack()));
   // The page's own script may be about to configure.
   setTimeout(drain);

@@ -19,7 +19,7 @@ export enum Status {
   NotKnown,
   /** The token function threw or took too long. Its answer before that is still shown, but is given no new click. */
   CouldNotAsk,
-  /** The same goes for its last answer once the user has been in another tab or window, where they may have signed out. */
+  /** The same goes for its last answer once the user has been in another tab, where they may have signed out. */
   BeenAway,
   SignedOut,
   SignedIn,

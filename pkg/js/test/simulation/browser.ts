@@ -73,10 +73,6 @@ export class Page {
     this.#listeners.get("visibilitychange")?.({});
   }
 
-  focus(): void {
-    this.#listeners.get("focus")?.({});
-  }
-
   close(): void {
     this.#listeners.get("pagehide")?.({});
     this.browser.pages.delete(this);

@@ -12,7 +12,7 @@ export const ITEMS: Ref[] = Object.keys(TYPES).map((type) => ({ type, item: "X" 
 interface Stay {
   /** "" is signed out. */
   user: string;
-  /** The number of the first question since it began, or since the user last came back from another tab or window. */
+  /** The number of the first question since it began, or since the user last came back from another tab. */
   firstQuestion: number;
   /** The token function has thrown or stalled during it. */
   failed?: boolean;
@@ -67,12 +67,12 @@ export class SiteTab {
     this.page.logic.configure({});
   }
 
-  /** The user goes to another window, signs out there, and someone comes back to this one. The button is not told. */
+  /** The user goes to another tab, signs out there, and someone comes back to this one. The button is not told. */
   signOutElsewhere(): void {
+    this.page.setHidden(true);
     this.#stay.gone = true;
     this.#world.note(`${this.page.name}: "${this.user}" signs out elsewhere`);
-    this.#stay.firstQuestion = this.#questions + 1;
-    this.page.focus();
+    this.show();
   }
 
   show(): void {
