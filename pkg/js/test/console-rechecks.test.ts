@@ -28,7 +28,7 @@ test("an undo in a filtered trail leaves another moderator's later block alone",
   await desk.confirm(
     "Unblock",
     "",
-    "Undid the block of 1 account. Left alone 1 account whose block has been changed since, or has run out: eve.",
+    "Undid the block of 1 account. Left alone 1 account whose block has been changed since, has run out or is not in the trail: eve.",
   );
   expect((await mo.blocks()).users).toMatchObject([{ user: "eve", reason: "fraud" }]);
 });
@@ -91,14 +91,15 @@ test("blocking a group shortens no block, and its undo puts back those that it l
   expect(await terms()).toEqual(before);
 });
 
-test("undoing an unblock puts back the block's own end", async ({ desk, stack }) => {
+test("undoing an unblock puts back the block's own end, and invents none", async ({ desk, stack }) => {
   const { admin } = stack.backend;
   await admin.wait(await admin.block("ada", "rude", { until: inDays(30) }));
   await admin.wait(await admin.block("eve", "fraud"));
-  const before = (await admin.blocks()).users.map(({ user, until }) => ({ user, until }));
-  for (const user of ["ada", "eve"]) await admin.wait(await admin.unblock(user));
+  const ends = async (): Promise<string[]> => (await admin.blocks()).users.map(({ user, until }) => `${user} ${until}`).sort();
+  const before = await ends();
+  for (const user of ["ada", "eve", "never-blocked"]) await admin.wait(await admin.unblock(user));
   await desk.signIn("/audit");
   await desk.click("Undo…");
   await desk.confirm("Block", "by mistake", "Undid the unblock of 2 accounts");
-  expect((await admin.blocks()).users.map(({ user, until }) => ({ user, until }))).toEqual(expect.arrayContaining(before));
+  expect(await ends()).toEqual(before);
 });

@@ -8,19 +8,17 @@ import { type Deed, entryBefore, standsIn } from "./deeds.js";
 
 type Terms = Pick<AuditEntry, "reason" | "until">;
 
-/** The block that would stand now but for the deed. */
+/** The block that would stand now but for the deed. The trail lacks one that was imported, or is older than it. */
 async function blockBefore(admin: Admin, deed: Deed, user: string): Promise<Terms | undefined> {
   const before = await entryBefore(admin.allAudit({ user }), deed, user);
-  // A block can be older than the trail, and such a one has no end.
-  if (!before) return deed.action === "unblock" ? {} : undefined;
-  const hasEnded = before.until && Date.parse(before.until) <= Date.now();
-  return before.action === "block" && !hasEnded ? before : undefined;
+  const hasEnded = before?.until && Date.parse(before.until) <= Date.now();
+  return before?.action === "block" && !hasEnded ? before : undefined;
 }
 
 function putBack(deed: Deed, users: string[]): Action {
   const opposite =
     deed.action === "block"
-      ? unblock(users, "Where this only changed an earlier block, that one is put back.")
+      ? unblock(users, "Where this only changed an earlier block in this trail, that one is put back.")
       : block(users, "It ends when the block that was lifted would have.");
   return {
     ...opposite,
@@ -46,7 +44,9 @@ export function undoOfBlocks(deed: Deed): Action | undefined {
     ...putBack(deed, users),
     async recheck(admin) {
       const kept = await filterUsers(users, (user) => canBeUndone(admin, user));
-      return keepOnly(kept, users, "whose block has been changed since, or has run out", (kept) => putBack(deed, kept));
+      return keepOnly(kept, users, "whose block has been changed since, has run out or is not in the trail", (kept) =>
+        putBack(deed, kept),
+      );
     },
   };
 }
