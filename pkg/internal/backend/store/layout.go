@@ -120,10 +120,13 @@ func encodeShard(shard model.Shard) (row, error) {
 // FirstListed is the place before a shard's newest like by a user. Those by visitors come before it, so a list of likers never meets them.
 const FirstListed model.Position = ":"
 
+// ofVisitors begins the position of a visitor's like.
+const ofVisitors model.Position = "v"
+
 // LikerPosition is a like's place in its shard of the likers index.
 func LikerPosition(e model.Edge) model.Position {
 	if model.IsVisitor(e.User) {
-		return "v" + model.At(e.LikedAt, e.User)
+		return ofVisitors + model.At(e.LikedAt, e.User)
 	}
 	return model.At(e.LikedAt, e.User)
 }

@@ -17,12 +17,15 @@ type strand struct {
 	ended    bool
 }
 
-// NewestLikes merges the strands of an item's counted likes, and reads of each only as much as that takes.
-func (s *Store) NewestLikes(ctx context.Context, ref model.Ref, limit, pageSize int) (keys []model.EdgeKey, err error) {
+// Whenever is later than any like, and still fits a position.
+const Whenever int64 = 1e16 - 1
+
+// NewestLikes merges the strands of an item's counted likes from before a time, and reads of each only as much as that takes.
+func (s *Store) NewestLikes(ctx context.Context, ref model.Ref, before int64, limit, pageSize int) (keys []model.EdgeKey, err error) {
 	head, err := s.Shard(ctx, ref.Head())
 	var strands []*strand
 	for _, shard := range ShardKeys(head) {
-		strands = append(strands, &strand{shard: shard, visitors: true}, &strand{shard: shard, before: FirstListed})
+		strands = append(strands, &strand{shard: shard, visitors: true, before: ofVisitors + model.At(before, "")}, &strand{shard: shard, before: model.At(before, "")})
 	}
 	for err == nil && len(keys) < limit {
 		for _, each := range strands {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/core/rings"
 	"github.com/likes/likes/pkg/internal/model"
 )
@@ -34,8 +35,16 @@ func (d dossier) lookAt(ref model.Ref) int {
 	return slices.IndexFunc(d.Looks, func(l look) bool { return l.Item == digest })
 }
 
-func (d dossier) suspects(ref model.Ref) bool {
-	return slices.ContainsFunc(d.Suspects, func(s Suspect) bool { return s.Ref == ref })
+func (d dossier) suspectAt(ref model.Ref) int {
+	return slices.IndexFunc(d.Suspects, func(s Suspect) bool { return s.Ref == ref })
+}
+
+// horizonOf is the time up to which an item's likes are looked at. A suspect's stays where it was, or newer likes would push its group out of view.
+func (d dossier) horizonOf(ref model.Ref) int64 {
+	if i := d.suspectAt(ref); i >= 0 {
+		return d.Suspects[i].FoundAt
+	}
+	return store.Whenever
 }
 
 // urgency says how soon an item is to be looked at again.
@@ -56,7 +65,7 @@ func (d dossier) urgencyOf(ref model.Ref, count int64) urgency {
 		before = d.Looks[i].Count
 	}
 	switch moved := max(count-before, before-count); {
-	case count < before && d.suspects(ref):
+	case count < before && d.suspectAt(ref) >= 0:
 		return due
 	case moved < rings.MinAccounts:
 		return notDue
@@ -72,20 +81,26 @@ func (d *dossier) forgetLook(ref model.Ref) {
 	}
 }
 
-func (d *dossier) record(item model.Item, found Findings, now int64) {
+func (d *dossier) record(item model.Item, groups []rings.Group, now int64) {
 	ref := item[0].Ref
 	d.forgetLook(ref)
 	d.Looks = slices.Insert(d.Looks[:min(len(d.Looks), mostLooks-1)], 0, look{digestOf(ref), item.Count().People, now})
 	// A ring's accounts also like popular items for camouflage, and those are innocent.
-	i := slices.IndexFunc(found.Groups, func(g rings.Group) bool { return slices.Contains(g.Items, ref.Item) })
-	if i < 0 && found.More {
-		// A group that was found earlier may only have been pushed out of view by newer likes.
-		return
+	i := slices.IndexFunc(groups, func(g rings.Group) bool { return slices.Contains(g.Items, ref.Item) })
+	switch listed := d.suspectAt(ref); {
+	case i >= 0 && listed >= 0:
+		d.Suspects[listed] = suspectOf(item, groups[i], d.Suspects[listed].FoundAt)
+	case i >= 0:
+		d.accuse(suspectOf(item, groups[i], now), groups[i].Items)
+	case listed >= 0:
+		d.Suspects = slices.Delete(d.Suspects, listed, listed+1)
+		// Its likes since it was listed have not been looked at.
+		d.forgetLook(ref)
 	}
-	d.Suspects = slices.DeleteFunc(d.Suspects, func(s Suspect) bool { return s.Ref == ref })
-	if i >= 0 {
-		d.accuse(Suspect{ref, now, found.Groups[i].Reason, int64(len(found.Groups[i].Users)), item.Hidden()}, found.Groups[i].Items)
-	}
+}
+
+func suspectOf(item model.Item, g rings.Group, foundAt int64) Suspect {
+	return Suspect{Ref: item[0].Ref, FoundAt: foundAt, Reason: g.Reason, Accounts: int64(len(g.Users)), Hidden: item.Hidden()}
 }
 
 // accuse lists a suspect. Its group's other items become due: the first that a ring liked was looked at before there was a group to find.
@@ -96,7 +111,7 @@ func (d *dossier) accuse(s Suspect, others []string) {
 	d.Suspects = d.Suspects[:min(len(d.Suspects), mostSuspects)]
 	for _, item := range others {
 		ref := model.Ref{Type: s.Type, Item: item}
-		if i := d.lookAt(ref); i >= 0 && d.Looks[i].At < s.FoundAt && !d.suspects(ref) {
+		if i := d.lookAt(ref); i >= 0 && d.Looks[i].At < s.FoundAt && d.suspectAt(ref) < 0 {
 			d.forgetLook(ref)
 		}
 	}

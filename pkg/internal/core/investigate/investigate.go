@@ -36,7 +36,11 @@ type Investigator struct {
 
 // Investigate changes nothing. It passes over the likes that cannot be read.
 func (i *Investigator) Investigate(ctx context.Context, ref model.Ref) (Findings, error) {
-	keys, err := i.Store.NewestLikes(ctx, ref, MostLikes+1, indexPage)
+	return i.investigateBefore(ctx, ref, store.Whenever)
+}
+
+func (i *Investigator) investigateBefore(ctx context.Context, ref model.Ref, before int64) (Findings, error) {
+	keys, err := i.Store.NewestLikes(ctx, ref, before, MostLikes+1, indexPage)
 	if err != nil {
 		return Findings{}, err
 	}

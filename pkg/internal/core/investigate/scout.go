@@ -68,12 +68,12 @@ func (s *Scout) Round(ctx context.Context, mostRows int) (rows int, err error) {
 		}
 		rows += mostRowsFor(r.count)
 		item, itemErr := s.Store.Items(ctx, r.Ref)
-		found, findErr := s.Investigate(ctx, r.Ref)
+		found, findErr := s.investigateBefore(ctx, r.Ref, d.horizonOf(r.Ref))
 		// One item's failure must not keep every later round from the items after it.
 		if failure := cmp.Or(itemErr, findErr); failure != nil {
 			err = errors.Join(err, failure)
 		} else {
-			d.record(item[0], found, began)
+			d.record(item[0], found.Groups, began)
 		}
 		items, likes = items+1, likes+len(found.Likes)
 	}

@@ -14,7 +14,7 @@ const dryRunLikes = 5000
 func (j *Jobs) DryRun(ctx context.Context, removal model.Removal) (matched int, more bool, err error) {
 	keys := edgesOfUsers(removal)
 	if len(keys) == 0 {
-		if keys, err = j.Store.NewestLikes(ctx, removal.Ref, dryRunLikes+1, j.PageSize); err != nil {
+		if keys, err = j.Store.NewestLikes(ctx, removal.Ref, store.Whenever, dryRunLikes+1, j.PageSize); err != nil {
 			return 0, false, err
 		}
 	}

@@ -203,20 +203,27 @@ func (s *stack) suspectsAnHourLater() []string {
 	return s.suspects()
 }
 
-func TestSmallRingOnALargeItemIsASuspectWhateverHappensToOtherLikes(t *testing.T) {
+func TestSmallRingOnALargeItemIsASuspectForAsLongAsItStands(t *testing.T) {
 	t.Parallel()
 	s := start(t)
 	readers := s.honestLikes(0, 120)
 	assert.Empty(t, s.suspectsAnHourLater())
-	s.likeInStep("post", now)
+	ring := s.likeInStep("post", now)
 	assert.Contains(t, s.suspectsAnHourLater(), "post X", "the count has moved by under a tenth")
+
+	s.Clock.Advance(time.Second)
+	s.honestLikes(120, 620)
+	assert.Contains(t, s.suspectsAnHourLater(), "post X", "the ring is no longer among the newest likes")
 
 	must(s.Admin.Remove(ctx, client.Removal{Ref: x, Users: readers[:4], Reason: "others"}))
 	s.Drain()
 	assert.Contains(t, s.suspectsAnHourLater(), "post X", "the likes that were removed are not the ring's")
 
-	s.honestLikes(120, 620)
-	assert.Contains(t, s.suspectsAnHourLater(), "post X", "the ring is no longer among the newest likes")
+	for _, user := range ring {
+		must(s.Admin.Erase(ctx, user))
+	}
+	s.Drain()
+	assert.NotContains(t, s.suspectsAnHourLater(), "post X")
 }
 
 func TestRingsFirstItemIsLookedAtAgainOnceThereIsAGroup(t *testing.T) {
