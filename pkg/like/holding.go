@@ -160,6 +160,16 @@ func (h Holding) Held() []string {
 	return held
 }
 
+// Named lists the reactions that are held or that were removed by name, in order of name.
+func (h Holding) Named() []string {
+	names := h.Held()
+	for _, t := range h.Toggles {
+		names = append(names, t.Reaction)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // Newest is the reaction that was added last, or "" if none is held.
 func (h Holding) Newest() string {
 	newest := Toggle{}

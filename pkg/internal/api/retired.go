@@ -51,13 +51,7 @@ func (a *API) reactionToRemove(r *request) (string, error) {
 	return r.reactionOrRetired(func(ref model.Ref) ([]string, error) {
 		key := model.EdgeKey{Ref: ref, Owner: model.KeyOf(r.user)}
 		rows, err := a.Store.Read(r.ctx, store.Keys{Edges: []model.EdgeKey{key}})
-		holding := rows.Edges[key].Holding
-		names := holding.Held()
-		for _, toggle := range holding.Toggles {
-			names = append(names, toggle.Reaction)
-		}
-		slices.Sort(names)
-		return slices.Compact(names), err
+		return rows.Edges[key].Holding.Named(), err
 	})
 }
 

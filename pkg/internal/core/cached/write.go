@@ -38,7 +38,7 @@ func (l *Layer) Take(ctx context.Context, w writer.Write) (writer.Result, error)
 	seen := own.entries[w.Ref]
 	prior := writer.Prior{Known: seen.Known, Version: seen.Version(), LikedAt: seen.ShownLikedAt(), Blocked: own.status.Blocks(began), Wait: *wait, Head: item.head(began)}
 	if w.Room != (model.Room{}) {
-		prior.Held, prior.Counted, prior.Overflows = seen.Shown().Held(), item.reactions(began), seen.IsFull()
+		prior.Holding, prior.Counted, prior.Overflows = seen.Shown(), item.reactions(began), seen.IsFull()
 	}
 	w = w.Spelt(prior)
 	message := w.Message(prior, began)

@@ -86,7 +86,7 @@ func (d *Direct) admit(ctx context.Context, w Write) (store.Rows, model.Message,
 	}
 	edge, user, now := rows.Edges[key], rows.Users[key.Owner], d.Clock.Now().UnixMicro()
 	prior := Prior{
-		Known: true, Version: edge.Holding.Version(), LikedAt: edge.LikedAt, Held: edge.Holding.Held(),
+		Known: true, Version: edge.Holding.Version(), LikedAt: edge.LikedAt, Holding: edge.Holding,
 		Blocked: user.Blocks(now), Wait: user.Wait, Head: new(rows.Shards[w.Head()].Summary()), Counted: counted,
 	}
 	w = w.Spelt(prior)

@@ -3,8 +3,6 @@ package writer
 import (
 	"cmp"
 	"errors"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/likes/likes/pkg/internal/config"
@@ -36,13 +34,13 @@ type Limits struct {
 type Prior struct {
 	// Version is the greatest that the edge is known to have had.
 	Version int64
-	// LikedAt is since when the user has held any reaction, or 0, and Held lists those. They count only if Known.
+	// LikedAt is since when the user has held any reaction, or 0, and Holding has those. They count only if Known.
 	Known   bool
 	LikedAt int64
-	Held    []string
+	Holding like.Holding
 	// Counted has the item's reactions, if Head is known and the write has a Room.
 	Counted model.Sums
-	// Overflows says that the user has more changes queued than Held and Counted can follow.
+	// Overflows says that the user has more changes queued than Holding and Counted can follow.
 	Overflows bool
 	Blocked   bool
 	Wait      model.Wait
@@ -50,17 +48,13 @@ type Prior struct {
 	Head *model.ShardSummary
 }
 
-// Spelt gives a write of any emoji the form that its user holds or its item counts. A type that
-// once listed ❤ without U+FE0F has stored it so, and must not get a second heart beside it.
+// Spelt gives a write of any emoji the form in which its user has it, held or removed. A type that once listed ❤
+// without U+FE0F has stored it so. What other people hold plays no part, or a like and its unlike could get different forms.
 func (w Write) Spelt(prior Prior) Write {
-	if w.Room == (model.Room{}) {
-		return w
+	if w.Room != (model.Room{}) {
+		form, _ := emoji.Among(prior.Holding.Named(), w.Reaction())
+		w.Change = w.Of(form)
 	}
-	form, isHeld := emoji.Among(prior.Held, w.Reaction())
-	if !isHeld {
-		form, _ = emoji.Among(slices.Sorted(maps.Keys(prior.Counted)), form)
-	}
-	w.Change = w.Of(form)
 	return w
 }
 
@@ -81,7 +75,7 @@ func (w Write) Refusal(prior Prior, limited error) error {
 
 // roomRefusal lets an emoji in unchecked, as there are only so many. Nothing else would bound the custom names.
 func (w Write) roomRefusal(prior Prior) error {
-	refusal := w.Room.Refusal(w.Change, prior.Held, prior.Counted)
+	refusal := w.Room.Refusal(w.Change, prior.Holding.Held(), prior.Counted)
 	if refusal == nil && (prior.Head == nil || prior.Overflows) && w.Room.PerItem > 0 && w.Adds() && config.IsCustomName(w.Reaction()) {
 		return ErrUnchecked
 	}

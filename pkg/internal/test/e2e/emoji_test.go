@@ -162,7 +162,7 @@ func TestHeldFormThatIsNowStoredAsAnotherCanStillBeRemoved(t *testing.T) {
 	assert.Equal(t, map[string]int64{"👍": 1}, other.unlike("A", message, client.WithReaction("like")).Reactions.Map())
 }
 
-func TestFormThatAListOnceStoredGetsNoTwin(t *testing.T) {
+func TestFormThatAListOnceStoredIsOneReactionToItsHolder(t *testing.T) {
 	t.Parallel()
 	const bare, qualified = "\u2764", "\u2764\ufe0f"
 	s, old := start(t, chat), time.Now().Add(-time.Hour)
@@ -172,11 +172,15 @@ func TestFormThatAListOnceStoredGetsNoTwin(t *testing.T) {
 		}
 	}
 	assert.False(t, *s.like("A", message, client.WithReaction(bare)).Changed)
-	s.like("C", message, client.WithReaction(qualified))
 	s.unlike("B", message, client.WithReaction(qualified))
+	for _, user := range []string{"B", "C"} {
+		s.unlike(user, message, client.WithReaction(qualified), client.At(s.Clock.Now().Add(-time.Second)))
+		s.Drain()
+		s.like(user, message, client.WithReaction(qualified), client.At(s.Clock.Now().Add(-time.Minute)))
+	}
 	s.unlike("B", message, client.WithReaction("TADA"))
-	s.atEveryStage(func() { assert.Equal(t, map[string]int64{bare: 2, "tada": 1}, s.reactionsOf(message)) })
-	assert.Regexp(t, `"C".*"A"`, s.send(s.Admin.Token, "GET /v1/likers/message?item=M&reaction="+url.QueryEscape(qualified), "").Body.String())
+	s.atEveryStage(func() { assert.Equal(t, map[string]int64{bare: 1, "tada": 1}, s.reactionsOf(message)) })
+	assert.Contains(t, s.send(s.Admin.Token, "GET /v1/likers/message?item=M&reaction="+url.QueryEscape(qualified), "").Body.String(), `"A"`)
 }
 
 func TestClaimsOfSomeoneWhoseLikesAreRemovedDoNotGrowTheirRow(t *testing.T) {
