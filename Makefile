@@ -98,6 +98,7 @@ ENV := $(or $(ENV_IN_ARGS),$(LIKES_ENV),$(INHERITED_ENV),default)
 # CHECK=--offline leaves the login providers alone, and CHECK=no skips the check. It cannot see parameters that are given in ARGS.
 CHECK := $(if $(findstring --parameter-overrides,$(ARGS))$(findstring --config-,$(ARGS)),no)
 deploy: quick-build
+	$(if $(filter-out $(ENV),$(ENV_IN_ARGS)),$(error ENV is $(ENV), but ARGS names $(ENV_IN_ARGS)))
 	@echo "Deploying the environment $(ENV) of samconfig.toml."
 	@grep -q Jwks samconfig.toml || { echo "samconfig.toml names no keys: run bin/likes init first. For a stack that exists, copy its Jwks there instead" >&2; exit 1; }
 	$(if $(filter no,$(CHECK)),,bin/likes check --env $(ENV) $(if $(CONFIG),--config $(CONFIG)) $(CHECK))

@@ -79,7 +79,7 @@ func TestFilesOfVotesEmojiAndTotals(t *testing.T) {
 		{"user,item,liked\nA,X,yes\nB,X,no", "--type open", 1, `"liked".*"no".*--map-reaction`, ""},
 		{"user,item,vote\nA,X,up\nB,X,down", "--type slack", 1, `"vote".*--map-reaction`, ""},
 		{"user,item,reaction\nA,X,up\nB,X,False\nC,X,None\nD,X,🎉", "--type slack", 1, `(?s)"up".*--map-reaction.*"False".*"None"`, "D=🎉"},
-		{"user,item,reaction\nA,X,up\nB,X,down", "--type slack --map-reaction up=:up:,down=-1", 0, "2 rows queued", "A=:up: B=👎"},
+		{"user,item,reaction\nA,X,up\nB,X,down", "--type slack --map-reaction up=:+1:,down=:nope:", 0, "2 rows queued", "A=👍 B=:nope:"},
 		{"item,no,count\nX,1,5", "--type chat --totals", 0, "1 rows queued", "+1=5"},
 		{"user,item,pet\nA,X,cat\nB,X,dog", "--type open", 0, "every row is 👍", "A=👍 B=👍"},
 		{"user,item,reaction\nA,X,🐙\nA,X,👀\nA,X,🐙", "--type open", 0, `repeat.* 1 times.*line 4`, "A=🐙 A=👀"},

@@ -102,11 +102,7 @@ func (r *reading) checkTranslations() error {
 
 func (r *reading) meaningOf(text string, kind client.TypeConfig, column reactionColumn) meaning {
 	text, isTranslated := r.translated(text)
-	if isTranslated {
-		// The user's own :up: is the custom name, and not the emoji of that shortcode.
-		return cmp.Or(matched(text, kind), named(text, kind))
-	}
-	if m := named(text, kind); m.known() {
+	if m := named(text, kind); m.known() || isTranslated {
 		return m
 	}
 	if i := slices.IndexFunc(kind.Reactions, func(name string) bool { return sameValue(name, text) }); i >= 0 {
