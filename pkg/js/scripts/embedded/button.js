@@ -19,7 +19,6 @@ const { code = "" } = await minify(await bundle("src/served.ts", { minifySyntax:
   ecma: 2020,
   mangle: false,
   compress: {
-    unsafe_comps: true,
     unsafe_math: true,
     passes: 3,
     inline: 1,
