@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 survivors=0
-hazards=$(grep -ho '^func Test[A-Za-z]*' pkg/internal/test/e2e/{hazards,slow,small,without_redis,rules,removals}_test.go | cut -c6- | paste -sd '|')
+hazards=$(grep -ho '^func Test[A-Za-z]*' pkg/internal/test/e2e/{hazards,slow,small,without_redis,rules,removals,claims}_test.go | cut -c6- | paste -sd '|')
 
 # mutant SIZE NAME FILE SED-SCRIPT
 mutant() {
