@@ -26,7 +26,7 @@ func (a *API) like(r *request) (any, error) {
 		give = model.Adding
 	}
 	write.Holding = give(cmp.Or(reaction, r.kind.Reactions[0]), 0)
-	write.TypeRules, write.Room = r.kind.TypeRules, r.kind.Room()
+	write.TypeRules = r.kind.TypeRules
 	if r.kind.Networks && r.caller.Role <= auth.User {
 		write.From = a.network(r.http)
 	}
@@ -45,7 +45,7 @@ func (a *API) unlike(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.set(r, "unlike", writer.Request{Change: model.Change{Holding: model.Removing(reaction, 0)}, Room: r.kind.Room()})
+	return a.set(r, "unlike", writer.Request{Change: model.Change{Holding: model.Removing(reaction, 0)}})
 }
 
 func (a *API) set(r *request, action string, write writer.Request) (_ any, err error) {
@@ -59,7 +59,7 @@ func (a *API) set(r *request, action string, write writer.Request) (_ any, err e
 	if err != nil {
 		return nil, err
 	}
-	write.Change = write.At(tapped)
+	write.Change, write.Room = write.At(tapped), r.kind.Room()
 	write.User, write.Unlimited = r.user, r.caller.Role == auth.Admin
 	if r.caller.Role <= auth.User {
 		write.Address = a.address(r.http)
