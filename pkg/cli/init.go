@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"regexp"
 	"strings"
@@ -41,7 +40,7 @@ func (i *initCommand) Run(c *console) error {
 		return err
 	}
 	before, settings := sam.Text, config.Defaults()
-	if err := settings.ReadFile(i.Env.Settings()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := settings.ReadOptionalFile(i.Env.Settings()); err != nil {
 		return err
 	}
 	if !sam.HasEnv() {

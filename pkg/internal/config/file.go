@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -53,6 +54,14 @@ func (c *Config) ReadFile(path string) error {
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// ReadOptionalFile is ReadFile, but lets the file be missing under its usual name. Any other name was given on purpose.
+func (c *Config) ReadOptionalFile(path string) error {
+	if err := c.ReadFile(path); path != FileName || !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
 	return nil
 }

@@ -1,9 +1,7 @@
 package config
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 )
@@ -15,7 +13,7 @@ func LoadDeployed(variables map[string]string) (Config, error) {
 		return c, err
 	}
 	// Lambda starts a function in the directory that the build made.
-	if err := c.ReadFile(FileName); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := c.ReadOptionalFile(FileName); err != nil {
 		return c, err
 	}
 	if c.File.NeedsRelay() && c.RelayQueue == "" {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -38,11 +37,7 @@ func (p Plan) Check(ctx context.Context) (warnings []string, err error) {
 	values, valuesErr := t.values(p.Parameters)
 	variables := t.variables(values)
 	c, err := config.Load(variables)
-	err = t.inOwnWords(err)
-	if fileErr := c.ReadFile(p.Settings); !errors.Is(fileErr, fs.ErrNotExist) || p.Settings != config.FileName {
-		err = errors.Join(err, fileErr)
-	}
-	if err != nil {
+	if err = errors.Join(t.inOwnWords(err), c.ReadOptionalFile(p.Settings)); err != nil {
 		return nil, errors.Join(valuesErr, err)
 	}
 	_, keysErr := auth.NewVerifier(c, keyring.Keyring{})
