@@ -36,10 +36,13 @@ func Bare(text string) string { return strings.ReplaceAll(text, "\uFE0F", "") }
 
 // Among returns text as forms has it, with or without U+FE0F. If they have it both ways, it stays as it is.
 func Among(forms []string, text string) (form string, found bool) {
-	if i := slices.IndexFunc(forms, func(f string) bool { return Bare(f) == Bare(text) }); i >= 0 && !slices.Contains(forms, text) {
+	if slices.Contains(forms, text) {
+		return text, true
+	}
+	if i := slices.IndexFunc(forms, func(f string) bool { return Bare(f) == Bare(text) }); i >= 0 {
 		return forms[i], true
 	}
-	return text, slices.Contains(forms, text)
+	return text, false
 }
 
 // Plain returns the emoji that text is, fully qualified and without a skin tone.

@@ -11,11 +11,12 @@ import (
 
 // Words for columns and their values, as sites spell them. Each pattern takes what normal returns.
 const (
-	againstWords = `dislike|disliked|down|downvote|downvoted|votedown|voteddown|thumbs?down|negative|unliked|unhelpful|nothelpful|against|disagree`
-	forWords     = `like|liked|up|upvote|upvoted|voteup|votedup|thumbs?up|positive|helpful|recommended|agree|fav|favou?rited?|starred`
-	choiceWords  = `reaction|react|reacted|emoji|emote|emoticon|shortcode|vote|voted|thumbs?|rating|stars?|updown|likedislike|likeordislike|sentiment|polarity|direction|choice`
-	owners       = `(is|has|was|my|user|post|comment|item|video|movie|review|answer|content)?`
-	qualifiers   = `(type|kind|name|value|val|code|key|flag|state|status|sign|dir|direction|score|weight|unicode|char|type(id|code)|up|down)*`
+	againstWords  = `dislike|disliked|down|downvote|downvoted|votedown|voteddown|thumbs?down|negative|unliked|unhelpful|nothelpful|against|disagree`
+	forWords      = `like|liked|up|upvote|upvoted|voteup|votedup|thumbs?up|positive|helpful|recommended|agree|fav|favou?rited?|starred`
+	everydayWords = `yes|y|no|n|up|down`
+	choiceWords   = `reaction|react|reacted|emoji|emote|emoticon|shortcode|vote|voted|thumbs?|rating|stars?|updown|likedislike|likeordislike|sentiment|polarity|direction|choice`
+	owners        = `(is|has|was|my|user|post|comment|item|video|movie|review|answer|content)?`
+	qualifiers    = `(type|kind|name|value|val|code|key|flag|state|status|sign|dir|direction|score|weight|unicode|char|type(id|code)|up|down)*`
 )
 
 func whole(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(` + pattern + `)$`) }
@@ -37,9 +38,9 @@ var (
 	yesWord      = whole(forWords + `|true|t|yes|y`)
 	truthWord    = whole(`true|t|yes|y|1|false|f|no|n|0`)
 	// Each everydayWord is also a shortcode, but without its colons it means what it says: "no" is not 👎.
-	everydayWord = whole(`yes|y|no|n|up|down`)
+	everydayWord = whole(everydayWords)
 	// An answerWord is no custom name either, since it may well say that there is no like.
-	answerWord = whole(`yes|y|no|n|up|true|t|false|f|none|nil|nan|na|undefined|` + againstWords)
+	answerWord = whole(everydayWords + `|true|t|false|f|none|nil|nan|na|undefined|` + againstWords)
 
 	shortcode = regexp.MustCompile(`^(:[a-z0-9_+-]+:)+$`)
 	decimal   = regexp.MustCompile(`^[+-]?[0-9]{1,9}([.,][0-9]{1,2}|\.0+)?([Ee][+-]0[0-9])?$`)
