@@ -2,14 +2,15 @@
 import { expect } from "vitest";
 import { test } from "./support/fixtures.js";
 import { cut, READS, WRITES } from "./support/network.js";
-import { buttonFor, buttonsFor } from "./support/site.js";
+import { buttonFor, buttonsFor, type Site } from "./support/site.js";
+import type { Stack } from "./support/stack.js";
 import { becomes, type Tab } from "./support/tab.js";
 
 const X = buttonFor("X");
 const x = { type: "post", item: "X" };
 
 /** Gives the page a token function that takes a while, and then names whoever signIn last did. */
-const useSlowTokens = (tab: Tab, ms: number): Promise<void> =>
+const slowDownTokens = (tab: Tab, ms: number): Promise<void> =>
   tab.page.evaluate((ms) => {
     configure({ token: () => new Promise((give) => setTimeout(() => give(document.body.dataset.token), ms)) });
   }, ms);
@@ -58,12 +59,18 @@ test("with a token function that takes 6 seconds, Bob's like is Bob's", async ({
   await tab.comesToShow({ liked: false, count: "1" }, 1);
 });
 
-test("a like that Bob leaves before his token has come is not stored as Ann's", async ({ site, stack, network }) => {
+/** Her like of the second item shows when her token has come. */
+async function visitAsAnnWithSlowTokens(site: Site, stack: Stack): Promise<Tab> {
   await stack.backend.as("ann").like({ type: "post", item: "Y" });
   const tab = await site.visit(X + buttonFor("Y"), { user: "", frozen: true });
   await signIn(tab, await stack.token("ann"));
-  await useSlowTokens(tab, 800);
+  await slowDownTokens(tab, 800);
   await tab.comesToShow({ liked: true }, 1);
+  return tab;
+}
+
+test("a like that Bob leaves before his token has come is not stored as Ann's", async ({ site, stack, network }) => {
+  const tab = await visitAsAnnWithSlowTokens(site, stack);
   await signIn(tab, await stack.token("bob"));
   await tab.click();
   await tab.shows({ liked: true, waiting: true });
@@ -78,11 +85,7 @@ test("a like that is left on coming back from another tab is not stored as the u
   stack,
   network,
 }) => {
-  await stack.backend.as("ann").like({ type: "post", item: "Y" });
-  const tab = await site.visit(X + buttonFor("Y"), { user: "", frozen: true });
-  await signIn(tab, await stack.token("ann"));
-  await useSlowTokens(tab, 800);
-  await tab.comesToShow({ liked: true }, 1);
+  const tab = await visitAsAnnWithSlowTokens(site, stack);
   await site.visit("", { user: "" });
   await tab.page.bringToFront();
   await tab.click();
@@ -98,7 +101,7 @@ test("a click on coming back stands if the token is renewed for the same user, w
 }) => {
   const tab = await site.visit(X, { user: "", frozen: true });
   await signIn(tab, await stack.token("ann"));
-  await useSlowTokens(tab, 800);
+  await slowDownTokens(tab, 800);
   await tab.tick(2000);
   await site.visit("", { user: "" });
   await tab.page.bringToFront();
@@ -110,7 +113,7 @@ test("a click on coming back stands if the token is renewed for the same user, w
 test("a click whose user was never learned does not go to the next one", async ({ site, stack, network }) => {
   const tab = await site.visit(X, { user: "", frozen: true });
   await tab.shows({ count: "0" });
-  await useSlowTokens(tab, 800);
+  await slowDownTokens(tab, 800);
   await signIn(tab, await stack.token("ann"));
   await tab.click();
   await signIn(tab, await stack.token("bob"));
