@@ -48,13 +48,11 @@ type Gifts []Gift
 
 // Of returns a visitor's gift. If their edge has handed anything over and they have none of their own, it is among those that are kept as one.
 func (gs Gifts) Of(visitor Edge) Gift {
-	for _, from := range []UserKey{visitor.Owner, ""} {
-		i := slices.IndexFunc(gs, func(g Gift) bool { return g.From == from })
-		if i >= 0 && (from != "" || visitor.HandedUpTo > 0) {
-			return gs[i]
-		}
+	gift, keptAsOne := gs.From(visitor.Owner), gs.From("")
+	if gift.Holding.IsZero() && visitor.HandedUpTo > 0 && !keptAsOne.Holding.IsZero() {
+		return keptAsOne
 	}
-	return Gift{From: visitor.Owner}
+	return gift
 }
 
 // From returns the gift of one giver, which may be empty.
