@@ -12,9 +12,11 @@ import (
 const shownNetworks = 5
 
 type investigateCommand struct {
-	Type string `arg:"" help:"The item's type."`
-	Item string `arg:"" help:"The item's id."`
-	JSON bool   `help:"Print the whole answer as JSON."`
+	Type  string    `arg:"" help:"The item's type."`
+	Item  string    `arg:"" help:"The item's id."`
+	Since time.Time `placeholder:"T" help:"Only likes that arrived at or after this time, in RFC 3339."`
+	Until time.Time `placeholder:"T" help:"Only likes that arrived before this time, in RFC 3339."`
+	JSON  bool      `help:"Print the whole answer as JSON."`
 	target
 }
 
@@ -23,7 +25,7 @@ func (i investigateCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	found, err := admin.Investigate(c.ctx, client.Ref{Type: i.Type, Item: i.Item})
+	found, err := admin.InvestigateBetween(c.ctx, client.Ref{Type: i.Type, Item: i.Item}, i.Since, i.Until)
 	switch {
 	case err != nil:
 		return err
@@ -42,6 +44,9 @@ func (i investigateCommand) Run(c *console) error {
 		peak := slices.MaxFunc(found.Timeline, func(a, b client.Stretch) int { return a.Likes - b.Likes })
 		until := peak.From.Add(time.Duration(found.StepSeconds) * time.Second)
 		c.printf("The busiest stretch had %s: --since %s --until %s", counted(peak.Likes), peak.From.Format(time.RFC3339), until.Format(time.RFC3339))
+	}
+	if found.TimelineCut {
+		c.printf("Only the 10,000 likes with the latest dates were read, so older ones, and any that claim to be, are missing. --until looks further back.")
 	}
 	for _, network := range found.Networks[:min(len(found.Networks), shownNetworks)] {
 		if network.Likes > 1 {

@@ -6,16 +6,20 @@ import (
 	"time"
 )
 
-// Investigation is about an item's newest 500 likes. More says that it has older ones.
+// Investigation is about the last 500 likes to arrive on an item, except for its timeline. More says that others came before.
 type Investigation struct {
 	Item     string `json:"item"`
 	LookedAt int    `json:"looked_at"`
 	More     bool   `json:"more,omitempty"`
+	// Since and Until are as they were asked for.
+	Since time.Time `json:"since,omitzero"`
+	Until time.Time `json:"until,omitzero"`
 	// Newcomers have liked nothing else. A backdated like was dated over a minute before it arrived.
 	Visitors  int `json:"visitors"`
 	Newcomers int `json:"newcomers"`
 	Backdated int `json:"backdated"`
-	// Timeline has the oldest stretch first, and each is StepSeconds long.
+	// Timeline has the oldest stretch first, and each is StepSeconds long. It covers up to 10,000 likes, and is cut if there were more to read.
+	TimelineCut bool      `json:"timeline_cut,omitempty"`
 	StepSeconds int64     `json:"step_seconds"`
 	Timeline    []Stretch `json:"timeline"`
 	// Networks and Groups have the largest first, and Likes the last to arrive.
@@ -47,6 +51,7 @@ type Group struct {
 type InvestigatedLike struct {
 	User      string    `json:"user,omitempty"`
 	Reaction  string    `json:"reaction"`
+	Held      []string  `json:"held"`
 	At        time.Time `json:"at,omitzero"`
 	Network   string    `json:"network,omitempty"`
 	Newcomer  bool      `json:"newcomer,omitempty"`
@@ -67,7 +72,18 @@ type Suspects struct {
 
 // Investigate looks for groups that move together among an item's likers. It changes nothing.
 func (c *Client) Investigate(ctx context.Context, ref Ref) (Investigation, error) {
-	return call[Investigation](ctx, c, http.MethodGet, typed("investigate", ref.Type), ref.query(), nil)
+	return c.InvestigateBetween(ctx, ref, time.Time{}, time.Time{})
+}
+
+// InvestigateBetween is Investigate for the likes that arrived from since and before until. A zero time leaves that end open.
+func (c *Client) InvestigateBetween(ctx context.Context, ref Ref, since, until time.Time) (Investigation, error) {
+	query := ref.query()
+	for name, at := range map[string]time.Time{"since": since, "until": until} {
+		if !at.IsZero() {
+			query.Set(name, at.UTC().Format(time.RFC3339Nano))
+		}
+	}
+	return call[Investigation](ctx, c, http.MethodGet, typed("investigate", ref.Type), query, nil)
 }
 
 // Suspects lists what the scheduled investigations have found, the newest first.

@@ -123,16 +123,18 @@ func (a *API) removalOf(r *request, asked client.Removal) (model.Removal, error)
 	if err == nil && asked.Reaction != "" {
 		removal.Reaction, err = a.heldReaction(r, removal.Ref, asked.Reaction)
 	}
+	badTime := model.CheckTime("as_of", asked.AsOf, a.Clock.Now())
+	badPeriod := refuseEmptyPeriod(asked.Since, asked.Until)
 	switch {
 	case err != nil:
 	case len(removal.Users) > model.MaxRemovalUsers:
 		err = badRequest("users has %d ids; the limit is %d", len(removal.Users), model.MaxRemovalUsers)
 	case asked.Network != "" && model.CheckNetwork(asked.Network) != nil:
 		err = badRequest("%s", model.CheckNetwork(asked.Network))
-	case model.CheckTime("as_of", asked.AsOf, a.Clock.Now()) != nil:
-		err = badRequest("%s", model.CheckTime("as_of", asked.AsOf, a.Clock.Now()))
-	case !asked.Until.IsZero() && removal.Until <= max(removal.Since, 0):
-		err = badRequest("until must be later than since, and than the start of 1970")
+	case badTime != nil:
+		err = badRequest("%s", badTime)
+	case badPeriod != nil:
+		err = badPeriod
 	case len(removal.Users) == 0 && !removal.OfLikes():
 		err = badRequest("give at least one of users, network, visitors, reaction, since and until")
 	}

@@ -84,7 +84,7 @@ var Routes = []Route{
 	{http.MethodGet, "/v1/removals", Query, access.Moderate, "job", plain, (*API).removal},
 	{http.MethodGet, "/v1/audit", Query, access.Moderate, "user item by act limit cursor", plain, (*API).auditTrail},
 	{http.MethodPost, "/v1/undo", Like, access.Moderate, "act reason rest", plain, (*API).undo},
-	{http.MethodGet, "/v1/investigate/{type}", Query, access.Moderate, "item", plain, (*API).investigate},
+	{http.MethodGet, "/v1/investigate/{type}", Query, access.Moderate, "item since until", plain, (*API).investigate},
 	{http.MethodGet, "/v1/suspects", Query, access.Moderate, "", plain, (*API).suspects},
 
 	{http.MethodPost, "/v1/merges", Like, access.Administer, "", withBody, (*API).merge},

@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"maps"
-	"time"
 
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/api/access"
@@ -13,9 +12,6 @@ import (
 	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/like"
 )
-
-// maxTapAge is part of a tombstone's life: an older like could outlive the unlike that beats it.
-const maxTapAge = 7 * 24 * time.Hour
 
 func (a *API) like(r *request) (any, error) {
 	reaction, err := r.reaction()
@@ -101,7 +97,7 @@ func (a *API) tapTime(r *request) (int64, error) {
 	switch now := a.Clock.Now(); {
 	case err != nil || at.IsZero():
 		return 0, err
-	case at.Before(now.Add(-maxTapAge)):
+	case at.Before(now.Add(-model.MaxTapAge)):
 		return 0, badRequest("at is more than 7 days old; older likes go through POST /v1/import")
 	case at.After(now.Add(model.MaxAhead)):
 		return 0, badRequest("at is more than %s ahead of the server's clock", model.MaxAhead)

@@ -87,6 +87,9 @@ type Criteria struct {
 	Imported bool `json:"imported,omitempty" dynamodbav:"imported,omitempty"`
 }
 
+// Period is when the likes that match arrived.
+func (c Criteria) Period() Period { return Period{Since: c.Since, Until: c.Until} }
+
 // OfLikes reports whether any criterion is about the like, and not about who gave it.
 func (c Criteria) OfLikes() bool {
 	return c.Network != "" || c.Visitors || c.Reaction != "" || c.Since != 0 || c.Until != 0
@@ -103,12 +106,11 @@ func (r Removal) Matches(e Edge) bool {
 	if !r.OfLikes() {
 		return named
 	}
-	came := e.Came()
 	return !r.Imported && (named || len(r.Users) == 0) &&
 		(r.Network == "" || r.Network == e.Network) &&
 		(!r.Visitors || IsVisitor(e.User)) &&
 		(r.Reaction == "" || r.matchesReaction(e)) &&
-		r.Since <= came && (r.Until == 0 || came != 0 && came < r.Until) && cmp.Or(e.ArrivedAt, e.LikedAt) <= r.At
+		r.Period().Holds(e.Came()) && cmp.Or(e.ArrivedAt, e.LikedAt) <= r.At
 }
 
 // matchesReaction goes by when that reaction was given. An edge's arrival is that of its first, so

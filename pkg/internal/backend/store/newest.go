@@ -17,15 +17,41 @@ type strand struct {
 	ended    bool
 }
 
-// Whenever is later than any like, and still fits a position.
-const Whenever int64 = 1e16 - 1
+// whenever is later than any like, and still fits a position.
+const whenever int64 = 1e16 - 1
 
-// NewestLikes merges the strands of an item's counted likes from before a time, and reads of each only as much as that takes.
-func (s *Store) NewestLikes(ctx context.Context, ref model.Ref, before int64, limit, pageSize int) (keys []model.EdgeKey, err error) {
+// ArrivedIn reads the counted likes of an item that arrived in a period, the last to arrive first. The index goes by the
+// likes' own dates, so it reads every like whose date allows such an arrival. If there are more than limit, it reads the
+// newest and says that the answer is cut. It returns what it could decode, also with an error about bad rows.
+func (s *Store) ArrivedIn(ctx context.Context, ref model.Ref, period model.Period, limit, pageSize int) (likes []model.Edge, cut bool, err error) {
+	dates := model.Period{Since: period.Since - model.MaxTapAge.Microseconds(), Until: whenever}
+	if period.Until != 0 {
+		dates.Until = min(period.Until+model.MaxAhead.Microseconds(), whenever)
+	}
+	keys, err := s.newestLikes(ctx, ref, dates, limit+1, pageSize)
+	if err != nil {
+		return nil, false, err
+	}
+	cut = len(keys) > limit
+	keys = keys[:min(len(keys), limit)]
+	rows, err := s.Read(ctx, Keys{Edges: keys})
+	for _, key := range keys {
+		// The index may lag behind an unlike or a removal.
+		if e := rows.Edges[key]; len(e.Counted()) > 0 && period.Holds(e.Came()) {
+			likes = append(likes, e)
+		}
+	}
+	slices.SortStableFunc(likes, func(a, b model.Edge) int { return cmp.Compare(b.Came(), a.Came()) })
+	return likes, cut, err
+}
+
+// newestLikes merges the strands of an item's counted likes, and reads of each only as much as that takes.
+func (s *Store) newestLikes(ctx context.Context, ref model.Ref, dates model.Period, limit, pageSize int) (keys []model.EdgeKey, err error) {
+	before := model.At(dates.Until, "")
 	head, err := s.Shard(ctx, ref.Head())
 	var strands []*strand
 	for _, shard := range ShardKeys(head) {
-		strands = append(strands, &strand{shard: shard, visitors: true, before: ofVisitors + model.At(before, "")}, &strand{shard: shard, before: model.At(before, "")})
+		strands = append(strands, &strand{shard: shard, visitors: true, before: ofVisitors + before}, &strand{shard: shard, before: before})
 	}
 	for err == nil && len(keys) < limit {
 		for _, each := range strands {
@@ -35,7 +61,11 @@ func (s *Store) NewestLikes(ctx context.Context, ref model.Ref, before int64, li
 			break
 		}
 		newest := slices.MaxFunc(strands, func(a, b *strand) int { return cmp.Compare(a.unread[0].LikedAt, b.unread[0].LikedAt) })
-		keys, newest.unread = append(keys, newest.unread[0].Key()), newest.unread[1:]
+		if newest.unread[0].LikedAt < dates.Since {
+			break
+		}
+		keys = append(keys, newest.unread[0].Key())
+		newest.unread = newest.unread[1:]
 	}
 	return keys, err
 }

@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/core/rings"
 	"github.com/likes/likes/pkg/internal/model"
 )
 
 // These keep a dossier under 100 KB.
 const (
-	mostSuspects = 100
-	mostLooks    = 500
+	mostWitnesses = 8
+	mostSuspects  = 100
+	mostLooks     = 500
 )
 
 // look says that an item, by its digest, was investigated when it had a count.
@@ -39,12 +39,12 @@ func (d dossier) suspectAt(ref model.Ref) int {
 	return slices.IndexFunc(d.Suspects, func(s Suspect) bool { return s.Ref == ref })
 }
 
-// horizonOf is the time up to which an item's likes are looked at. A suspect's stays where it was, or newer likes would push its group out of view.
-func (d dossier) horizonOf(ref model.Ref) int64 {
+// periodOf is when the likes that are looked at arrived. A suspect's ends when it was found, or newer likes would push its group out of view.
+func (d dossier) periodOf(ref model.Ref) model.Period {
 	if i := d.suspectAt(ref); i >= 0 {
-		return d.Suspects[i].FoundAt
+		return model.Period{Until: d.Suspects[i].FoundAt + 1}
 	}
-	return store.Whenever
+	return model.Period{}
 }
 
 // urgency says how soon an item is to be looked at again.
@@ -89,9 +89,9 @@ func (d *dossier) record(item model.Item, groups []rings.Group, now int64) {
 	i := slices.IndexFunc(groups, func(g rings.Group) bool { return slices.Contains(g.Items, ref.Item) })
 	switch listed := d.suspectAt(ref); {
 	case i >= 0 && listed >= 0:
-		d.Suspects[listed] = suspectOf(item, groups[i], d.Suspects[listed].FoundAt)
+		d.Suspects[listed] = suspectOf(ref, groups[i], d.Suspects[listed].FoundAt)
 	case i >= 0:
-		d.accuse(suspectOf(item, groups[i], now), groups[i].Items)
+		d.accuse(suspectOf(ref, groups[i], now), groups[i].Items)
 	case listed >= 0:
 		d.Suspects = slices.Delete(d.Suspects, listed, listed+1)
 		// Its likes since it was listed have not been looked at.
@@ -99,8 +99,12 @@ func (d *dossier) record(item model.Item, groups []rings.Group, now int64) {
 	}
 }
 
-func suspectOf(item model.Item, g rings.Group, foundAt int64) Suspect {
-	return Suspect{Ref: item[0].Ref, FoundAt: foundAt, Reason: g.Reason, Accounts: int64(len(g.Users)), Uncounted: item.Uncounted()}
+func suspectOf(ref model.Ref, g rings.Group, foundAt int64) Suspect {
+	suspect := Suspect{Ref: ref, FoundAt: foundAt, Reason: g.Reason}
+	for _, user := range g.Users[:min(len(g.Users), mostWitnesses)] {
+		suspect.Witnesses = append(suspect.Witnesses, model.KeyOf(user))
+	}
+	return suspect
 }
 
 // accuse lists a suspect. Its group's other items become due: the first that a ring liked was looked at before there was a group to find.

@@ -14,15 +14,20 @@ const leeway = time.Minute
 
 // Findings is what an investigation found.
 type Findings struct {
-	// Likes has the last to arrive first, and More says that the item has older ones.
+	// Likes has the last to arrive first, and More says that others came before them.
 	Likes  []Like
 	More   bool
 	Groups []rings.Group
+	// Cut says that there were too many likes to read, so the timeline may lack some.
+	Cut bool
+	// arrivals has the time of every like that was read, the last first.
+	arrivals []int64
 }
 
 // Like is one that was looked at. A visitor's has no User.
 type Like struct {
 	User, Reaction, Network string
+	Held                    []string
 	// At is 0 if it is not known.
 	At                           int64
 	Visitor, Newcomer, Backdated bool
@@ -31,7 +36,7 @@ type Like struct {
 func likeOf(e model.Edge, usersLikes int64) Like {
 	user, visitor := model.SplitID(e.User)
 	return Like{
-		User: user, Reaction: e.Holding.Newest(), Network: e.Network, At: e.Came(),
+		User: user, Reaction: e.Holding.Newest(), Held: e.Holding.Held(), Network: e.Network, At: e.Came(),
 		Visitor: visitor != "", Newcomer: visitor == "" && usersLikes <= 1, Backdated: e.ArrivedAt-e.LikedAt > leeway.Microseconds(),
 	}
 }
@@ -81,12 +86,11 @@ type Stretch struct {
 
 // Timeline covers the likes that have a time, oldest first, in the shortest steps that are few enough.
 func (f Findings) Timeline() (step time.Duration, timeline []Stretch) {
-	dated := f.Likes[:f.Count(func(l Like) bool { return l.At != 0 })]
-	if len(dated) == 0 {
+	if len(f.arrivals) == 0 {
 		return steps[0], nil
 	}
-	number := func(l Like) int64 { return l.At / step.Microseconds() }
-	last, first := dated[0], dated[len(dated)-1]
+	number := func(at int64) int64 { return at / step.Microseconds() }
+	last, first := f.arrivals[0], f.arrivals[len(f.arrivals)-1]
 	for _, step = range steps {
 		if number(last)-number(first) < mostStretches {
 			break
@@ -95,8 +99,8 @@ func (f Findings) Timeline() (step time.Duration, timeline []Stretch) {
 	for n := number(first); n <= number(last); n++ {
 		timeline = append(timeline, Stretch{From: n * step.Microseconds()})
 	}
-	for _, l := range dated {
-		timeline[number(l)-number(first)].Likes++
+	for _, at := range f.arrivals {
+		timeline[number(at)-number(first)].Likes++
 	}
 	return step, timeline
 }

@@ -2,9 +2,7 @@
 package investigate
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,17 +14,21 @@ import (
 
 // These bound an investigation's reads. docs/performance.md gives the bound in read units.
 const (
-	// MostLikes is how many of the item's newest likes are looked at.
+	// mostCharted is how many of the item's likes are read to learn when they arrived, and mostScouted how many in the hourly round.
+	mostCharted = 10_000
+	mostScouted = 2000
+	// MostLikes is how many of the last to arrive are looked at.
 	MostLikes = 500
 	// MostPerAccount is how many likes of each of those accounts are.
 	MostPerAccount = 200
-	indexPage      = 100
+	indexPage      = 500
 )
 
-// mostRowsFor bounds what is read for an item with so many likes: for each, its edge, its user and two reads of their likes, and pages of the index.
+// mostRowsFor bounds what the scout reads for an item with so many likes: pages of the index and their edges and,
+// for each like that is looked at, its user and two reads of their likes.
 func mostRowsFor(likes int64) int {
-	const perLike = 2 + 2*MostPerAccount + 1
-	return int(min(likes, MostLikes))*perLike + int(min(2*likes, MostLikes+2*model.MaxShards*indexPage))
+	const perLike = 1 + 2*MostPerAccount + 1
+	return int(min(likes, MostLikes))*perLike + int(min(likes, mostScouted)) + int(min(2*likes, mostScouted+2*model.MaxShards*indexPage))
 }
 
 // Investigator investigates one stack's items.
@@ -35,39 +37,39 @@ type Investigator struct {
 	Types config.Types
 }
 
-// Investigate changes nothing. It passes over the likes that cannot be read.
-func (i *Investigator) Investigate(ctx context.Context, ref model.Ref) (Findings, error) {
-	return i.investigateBefore(ctx, ref, store.Whenever)
+// Investigate is about the likes that arrived in a period. It changes nothing, and passes over those that cannot be read.
+func (i *Investigator) Investigate(ctx context.Context, ref model.Ref, period model.Period) (Findings, error) {
+	return i.investigate(ctx, ref, period, mostCharted)
 }
 
-func (i *Investigator) investigateBefore(ctx context.Context, ref model.Ref, before int64) (Findings, error) {
-	keys, err := i.Store.NewestLikes(ctx, ref, before, MostLikes+1, indexPage)
-	if err != nil {
+func (i *Investigator) investigate(ctx context.Context, ref model.Ref, period model.Period, mostRead int) (Findings, error) {
+	arrived, cut, err := i.Store.ArrivedIn(ctx, ref, period, mostRead, indexPage)
+	if store.UnlessBadRows(err) != nil {
 		return Findings{}, err
 	}
-	wanted := store.Keys{Edges: keys[:min(len(keys), MostLikes)]}
-	for _, key := range wanted.Edges {
-		wanted.Users = append(wanted.Users, key.Owner)
+	found := Findings{More: cut || len(arrived) > MostLikes, Cut: cut}
+	for _, e := range arrived {
+		if e.Came() != 0 {
+			found.arrivals = append(found.arrivals, e.Came())
+		}
+	}
+	lookedAt := arrived[:min(len(arrived), MostLikes)]
+	var wanted store.Keys
+	for _, e := range lookedAt {
+		wanted.Users = append(wanted.Users, e.Owner)
 	}
 	rows, err := i.Store.Read(ctx, wanted)
 	if store.UnlessBadRows(err) != nil {
 		return Findings{}, err
 	}
-	found := Findings{More: len(keys) > MostLikes}
 	var active []model.Edge
-	for _, key := range wanted.Edges {
-		e := rows.Edges[key]
-		// The index may lag behind an unlike or a removal.
-		if len(e.Counted()) == 0 {
-			continue
-		}
+	for _, e := range lookedAt {
 		user := rows.Users[e.Owner]
 		found.Likes = append(found.Likes, likeOf(e, i.publicLikes(user)))
 		if !model.IsVisitor(e.User) && user.Lists[ref.Type].Total >= rings.MinLikes {
 			active = append(active, e)
 		}
 	}
-	slices.SortStableFunc(found.Likes, func(a, b Like) int { return cmp.Compare(b.At, a.At) })
 	accounts, err := i.accounts(ctx, active, rows.Users)
 	if err != nil {
 		return Findings{}, err

@@ -68,7 +68,7 @@ func (s *Scout) Round(ctx context.Context, mostRows int) (rows int, err error) {
 		}
 		rows += mostRowsFor(r.count)
 		item, itemErr := s.Store.Items(ctx, r.Ref)
-		found, findErr := s.investigateBefore(ctx, r.Ref, d.horizonOf(r.Ref))
+		found, findErr := s.investigate(ctx, r.Ref, d.periodOf(r.Ref), mostScouted)
 		// One item's failure must not keep every later round from the items after it.
 		if failure := cmp.Or(itemErr, findErr); failure != nil {
 			err = errors.Join(err, failure)

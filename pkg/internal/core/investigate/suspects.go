@@ -19,9 +19,23 @@ type Suspect struct {
 	model.Ref
 	FoundAt int64  `json:"found_at"`
 	Reason  string `json:"reason"`
-	// Accounts is the size of the group, and Uncounted how many of the item's likes were uncounted by then.
-	Accounts  int64 `json:"accounts"`
-	Uncounted int64 `json:"hidden,omitempty"`
+	// Witnesses are some of the group. Whether their likes still count tells whether it has been dealt with.
+	Witnesses []model.UserKey `json:"witnesses,omitempty"`
+}
+
+func (s Suspect) edgeOf(witness model.UserKey) model.EdgeKey {
+	return model.EdgeKey{Owner: witness, Ref: s.Ref}
+}
+
+// stands is true while at least half of the witnesses' likes count.
+func (s Suspect) stands(edges map[model.EdgeKey]model.Edge) bool {
+	counted := 0
+	for _, witness := range s.Witnesses {
+		if len(edges[s.edgeOf(witness)].Counted()) > 0 {
+			counted++
+		}
+	}
+	return 2*counted >= len(s.Witnesses)
 }
 
 // load takes a note that cannot be read for an empty one, which the next round replaces.
@@ -35,20 +49,27 @@ func (s *Scout) load(ctx context.Context) (d dossier, rev int64, err error) {
 	return d, rev, err
 }
 
-// Suspects lists the newest first. It leaves out an item that has been deleted, and one that someone seems to have dealt with:
-// removals or blocks have since uncounted as many of its likes as half the group gave. If they were other likes, the next round lists it again.
+// Suspects lists the newest first. It leaves out an item that has been deleted, and one on which most of the group's likes no longer count.
 func (s *Scout) Suspects(ctx context.Context) (open []Suspect, err error) {
 	d, _, err := s.load(ctx)
 	if err != nil {
 		return nil, err
 	}
-	refs := make([]model.Ref, len(d.Suspects))
-	for i, found := range d.Suspects {
-		refs[i] = found.Ref
+	var refs []model.Ref
+	var wanted store.Keys
+	for _, found := range d.Suspects {
+		refs = append(refs, found.Ref)
+		for _, witness := range found.Witnesses {
+			wanted.Edges = append(wanted.Edges, found.edgeOf(witness))
+		}
+	}
+	rows, err := s.Store.Read(ctx, wanted)
+	if store.UnlessBadRows(err) != nil {
+		return nil, err
 	}
 	items, err := s.Store.Items(ctx, refs...)
 	for i, item := range items {
-		if found := d.Suspects[i]; item[0].DeletedAt() < found.FoundAt && 2*(item.Uncounted()-found.Uncounted) < found.Accounts {
+		if found := d.Suspects[i]; item[0].DeletedAt() < found.FoundAt && found.stands(rows.Edges) {
 			open = append(open, found)
 		}
 	}

@@ -73,8 +73,47 @@ func TestInvestigationGoesByArrivalWhateverTheLikesSay(t *testing.T) {
 	first, last := found.Timeline[0], found.Timeline[36]
 	assert.Equal(t, []int{1, 14}, []int{first.Likes, last.Likes})
 	assert.Equal(t, 1, must(s.Admin.Remove(ctx, client.Removal{DryRun: true, Ref: x, Since: first.From, Until: first.From.Add(5 * time.Minute)})).Matched)
-	assert.Equal(t, client.InvestigatedLike{User: "undated", Reaction: "like", Newcomer: true}, found.Likes[15])
+	assert.Equal(t, client.InvestigatedLike{User: "undated", Reaction: "like", Held: []string{"like"}, Newcomer: true}, found.Likes[15])
 	assert.Equal(t, 14, must(s.Admin.Remove(ctx, client.Removal{DryRun: true, Ref: x, Since: last.From})).Matched, "a stretch of the chart is what a removal takes")
+}
+
+func TestBurstBehindNewerLikesIsChartedAndCanBeInvestigated(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	s.Clock.Stop()
+	burstAt := s.Clock.Now()
+	ring := s.likeInStep("post", func() []client.WriteOption { return []client.WriteOption{client.At(burstAt.Add(-150 * time.Hour))} })
+	s.Clock.Advance(25 * time.Hour)
+	var rows []client.Row
+	for i := range 600 {
+		rows = append(rows, client.Row{Type: "post", Item: "X", User: fmt.Sprint("u", i), At: burstAt.Add(2*time.Hour + time.Duration(i)*2*time.Minute)})
+	}
+	s.load(rows...)
+
+	whole := must(s.Admin.Investigate(ctx, x))
+	charted := 0
+	for _, stretch := range whole.Timeline {
+		charted += stretch.Likes
+	}
+	assert.Equal(t, []any{608, 8, 500, true, false}, []any{charted, whole.Timeline[0].Likes, whole.LookedAt, whole.More, whole.TimelineCut})
+	assert.Empty(t, whole.Groups)
+
+	burst := must(s.Admin.InvestigateBetween(ctx, x, whole.Timeline[0].From, whole.Timeline[1].From))
+	assert.Equal(t, []any{8, 8, false}, []any{burst.LookedAt, burst.Backdated, burst.More})
+	require.Len(t, burst.Groups, 1)
+	assert.Equal(t, ring, burst.Groups[0].Users)
+	s.refuses(s.send(s.Admin.Token, "GET /v1/investigate/post?item=X&since=2030-01-02T00:00:00Z&until=2030-01-01T00:00:00Z", ""), 400, "until must be later")
+}
+
+func TestBackdatedLikesAreAmongTheLastToArrive(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	s.honestLikes(0, 520)
+	s.Clock.Advance(time.Hour)
+	s.likeInStep("post", func() []client.WriteOption {
+		return []client.WriteOption{client.At(s.Clock.Now().Add(-150 * time.Hour))}
+	})
+	assert.Len(t, must(s.Admin.Investigate(ctx, x)).Groups, 1)
 }
 
 func TestInvestigationOfAnItemThatNobodyLikes(t *testing.T) {
@@ -111,7 +150,7 @@ func TestInvestigationReadsABoundedNumberOfRows(t *testing.T) {
 	})
 	found := must(s.Admin.Investigate(ctx, x))
 	assert.Equal(t, []any{500, true, "u619", "u120"}, []any{found.LookedAt, found.More, found.Likes[0].User, found.Likes[499].User})
-	assert.LessOrEqual(t, read.Load(), int64(100+600+201), "a page for visitors, the likers, and the one account that likes anything else")
+	assert.LessOrEqual(t, read.Load(), int64(500+620+201), "a page for visitors, the likers, and the one account that likes anything else")
 }
 
 func (s *stack) suspects() (items []string) {
@@ -143,11 +182,15 @@ func TestRingAmongRealReadersIsASuspectUntilItIsRemoved(t *testing.T) {
 		}
 	})))
 
+	must(s.moderator("M").Remove(ctx, client.Removal{Ref: x, Visitors: true, Reason: "bought"}))
+	s.Drain()
+	assert.Contains(t, s.suspects(), "post X", "the ring's likes still count")
+
 	must(s.moderator("M").Remove(ctx, client.Removal{Ref: x, Users: found.Groups[0].Users, Reason: "ring"}))
 	s.Drain()
 	assert.NotContains(t, s.suspects(), "post X")
 	after := must(s.Admin.Investigate(ctx, x))
-	assert.Equal(t, 375, after.LookedAt)
+	assert.Equal(t, 275, after.LookedAt)
 	assert.Empty(t, after.Groups)
 }
 
@@ -218,7 +261,7 @@ func TestSmallRingOnALargeItemIsASuspectForAsLongAsItStands(t *testing.T) {
 
 	must(s.Admin.Remove(ctx, client.Removal{Ref: x, Users: readers[:4], Reason: "others"}))
 	s.Drain()
-	assert.Contains(t, s.suspectsAnHourLater(), "post X", "the likes that were removed are not the ring's")
+	assert.Contains(t, s.suspects(), "post X", "the likes that were removed are not the ring's")
 
 	for _, user := range ring {
 		must(s.Admin.Erase(ctx, user))
