@@ -34,6 +34,13 @@ func (t topCommand) Run(c *console) error {
 	if t.Authors {
 		return t.printAuthors(c, admin)
 	}
+	first, err := admin.Ranks(c.ctx, t.Type, order, client.Page{Limit: 1})
+	if err != nil {
+		return err
+	}
+	if first.Partial {
+		c.notef("This ranking may lack items until the next daily check.")
+	}
 	return printPlaces(c, admin.AllRanks(c.ctx, t.Type, order), t.Limit, t.line)
 }
 

@@ -52,6 +52,8 @@ type Rank struct {
 type RankPage struct {
 	Items []Rank `json:"items"`
 	Next  string `json:"next,omitempty"`
+	// Partial says that the ranking may lack items for now, as it does on a large stack whose cache was lost.
+	Partial bool `json:"partial,omitempty"`
 }
 
 // Ranks reads a page of any ranking of items.

@@ -44,8 +44,9 @@ type gain struct {
 }
 
 type gainsPage struct {
-	Items []gain `json:"items"`
-	Next  string `json:"next,omitempty"`
+	Items   []gain `json:"items"`
+	Next    string `json:"next,omitempty"`
+	Partial bool   `json:"partial,omitempty"`
 }
 
 func (a *API) top(r *request) (any, error) {
@@ -63,9 +64,9 @@ func (a *API) top(r *request) (any, error) {
 	})
 	if _, windowed := asked.Window(); windowed {
 		gains := convert(page.Standings, func(s model.Standing) gain { return gain{Item: s.ID, Score: s.Score} })
-		return gainsPage{Items: gains, Next: l.bookmarkCursor(page.Next)}, err
+		return gainsPage{Items: gains, Partial: page.Partial, Next: l.bookmarkCursor(page.Next)}, err
 	}
-	return client.RankPage{Next: l.bookmarkCursor(page.Next), Items: convert(page.Standings, func(s model.Standing) client.Rank {
+	return client.RankPage{Partial: page.Partial, Next: l.bookmarkCursor(page.Next), Items: convert(page.Standings, func(s model.Standing) client.Rank {
 		return client.Rank{Item: s.ID, Score: s.Score, Count: s.Count, Rank: s.Rank}
 	})}, err
 }

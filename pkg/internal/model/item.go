@@ -1,9 +1,11 @@
 package model
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+
+	"github.com/likes/likes/pkg/like"
 )
 
 // MaxShards bounds an item's counters, and so the work of reading them.
@@ -72,9 +74,28 @@ func (i Item) Count() Count {
 	return count
 }
 
+// Including raises a count that is 0 for a reaction that its reader holds. The user's likes
+// and the item's count are read one after the other, so a change can be in the one only.
+func (c Count) Including(own like.Holding) Count {
+	for _, reaction := range own.Held() {
+		if c.Reactions[reaction] <= 0 {
+			c = Count{People: max(c.People, 1), Reactions: maps.Clone(c.Reactions)}
+			c.Reactions[reaction] = 1
+		}
+	}
+	return c
+}
+
 // Created is the item's date. One that was never dated is as old as its earliest like or its registering.
+// The likes of an opening total have no times, so an undated item that has one is older than any other.
 func (i Item) Created() int64 {
 	facts := i[0].Facts
+	if created := facts.Of(FieldCreated); created.Number != 0 {
+		return created.Number
+	}
+	if slices.ContainsFunc(facts, func(f Fact) bool { return f.Field == FieldTotal }) {
+		return Undated
+	}
 	earliest := facts.Of(FieldRegistered).At
 	// Older rows may have these and no time of registering. A parent that came with a like has no time of its own.
 	if author := facts.Of(FieldAuthor); author.On {
@@ -86,7 +107,7 @@ func (i Item) Created() int64 {
 	for _, shard := range i {
 		earliest = Earliest(earliest, shard.FirstAt)
 	}
-	return cmp.Or(facts.Of(FieldCreated).Number, earliest)
+	return earliest
 }
 
 // Gained is the score of the likes that began since a time. It is not found if they add up to nothing in every step.
@@ -98,18 +119,28 @@ func (i Item) Gained(since int64) (score int64, found bool) {
 	return score, found
 }
 
+// Peak is the most that Gained can give for that time or any later one, while no like changes. It is more once downvotes have left a window.
+func (i Item) Peak(since int64) (peak int64) {
+	steps := map[int64]int64{}
+	for _, shard := range i {
+		for at, gain := range shard.Gains.steps() {
+			steps[at] += gain
+		}
+	}
+	var gained int64
+	for _, at := range slices.Backward(slices.Sorted(maps.Keys(steps))) {
+		if at >= since {
+			gained += steps[at]
+			peak = max(peak, gained)
+		}
+	}
+	return peak
+}
+
 // Revision grows with every change to any shard.
 func (i Item) Revision() (sum int64) {
 	for _, shard := range i {
 		sum += shard.Rev
-	}
-	return sum
-}
-
-// Uncounted sums the likes that blocks and removals keep out.
-func (i Item) Uncounted() (sum int64) {
-	for _, shard := range i {
-		sum += shard.Uncounted
 	}
 	return sum
 }

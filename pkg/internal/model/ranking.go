@@ -28,6 +28,15 @@ func (r Ranking) Window() (Window, bool) {
 	return Window{}, false
 }
 
+// IsPartial reports whether a list of the ranking may lack items, if it knows only those that have changed since a time. 0 is all time.
+// A window is whole again once it has moved past that time.
+func (r Ranking) IsPartial(knownSince, now int64) bool {
+	if window, windowed := r.Window(); windowed {
+		return knownSince > window.Start(now)
+	}
+	return knownSince != 0
+}
+
 // Digest names the ranking in a key.
 func (r Ranking) Digest() string { return Digest(r.Type, r.Parent, r.By) }
 

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	builtField = "built"
+	builtField, cutField = "built", "cut"
 	// standingsPerCall keeps a script short, and under ElastiCache's 3,999 arguments.
 	standingsPerCall = 250
 	// outPlace is beyond any rank's. An item that is out is remembered there, so that a slow settle of an older revision cannot put it back.
@@ -40,6 +40,8 @@ type Build struct {
 	Weights string
 	// At is when it began. It is to be made again from Until, and its fading items ranked again from FadeAt.
 	At, Until, FadeAt int64
+	// KnownSince is 0 if it found every item that belongs. Otherwise it found those that had changed since then.
+	KnownSince int64
 }
 
 // Ranking is a copy of a page of a ranking. Settles put their items in, and a rebuild adds the rest.
@@ -124,15 +126,19 @@ func (s *Session) LeaseRanking(ctx context.Context, r *Ranking, lease time.Durat
 	return cmp.Or(err, r.err)
 }
 
-// Members reads every standing of a ranking, those that are out included.
-func (s *Session) Members(ctx context.Context, b Board) (members []model.Standing, err error) {
+// Members reads every standing of a ranking, those that are out included, and the best place that it has dropped.
+func (s *Session) Members(ctx context.Context, b Board) (members []model.Standing, cut *model.Place, err error) {
 	whole := &hash{key: s.rankingKeys(b)[1], whole: true}
 	s.read(whole)
 	err = s.Run(ctx)
 	for _, name := range whole.names(entryPrefix) {
 		members = append(members, parseFacts(strings.TrimPrefix(name, entryPrefix), whole.get(name)))
 	}
-	return members, err
+	if place, noCut := strconv.ParseFloat(whole.get(cutField), 64); noCut == nil {
+		// Redis keeps only its rank, and takes every item of that rank to come before it.
+		cut = &model.Place{Rank: -place, ID: "\xff"}
+	}
+	return members, cut, err
 }
 
 // PutStandings queues the putting of items in a ranking. Each replaces no later revision than
@@ -143,7 +149,7 @@ func (s *Session) PutStandings(b Board, standings, seen []model.Standing) {
 		revisions[member.ID] = member.Revision
 	}
 	for chunk := range slices.Chunk(standings, standingsPerCall) {
-		args := []any{b.Life.Milliseconds(), b.OnlyIfRead, b.Kept, b.Best, b.Whole, outPlace}
+		args := b.putArgs("")
 		for _, standing := range chunk {
 			place := placeOf(standing.Rank)
 			if standing.Out {
@@ -153,6 +159,15 @@ func (s *Session) PutStandings(b Board, standings, seen []model.Standing) {
 		}
 		s.eval(rankingPutScript, s.rankingKeys(b), args, nil)
 	}
+}
+
+// PutCut queues a note that the ranking lacks items from a place down, so that it is rebuilt before those would be shown.
+func (s *Session) PutCut(b Board, cut model.Place) {
+	s.eval(rankingPutScript, s.rankingKeys(b), b.putArgs(placeOf(cut.Rank)), nil)
+}
+
+func (b Board) putArgs(cut string) []any {
+	return []any{b.Life.Milliseconds(), b.OnlyIfRead, b.Kept, b.Best, b.Whole, outPlace, cut}
 }
 
 // FinishRanking ends a lease, and has change say what the Build now is. It does nothing if Redis has lost the ranking meanwhile.

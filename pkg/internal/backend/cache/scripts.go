@@ -17,10 +17,16 @@ var (
 	rankingPutSource string
 	//go:embed lua/ranking_page.lua
 	rankingPageSource string
+	//go:embed lua/changes_put.lua
+	changesPutSource string
+	//go:embed lua/changes_read.lua
+	changesReadSource string
 
 	swapScript         = redis.NewScript(swapSource)
 	filterProbeScript  = redis.NewScript(filterProbeSource)
 	visitorPlaceScript = redis.NewScript(visitorPlaceSource)
 	rankingPutScript   = redis.NewScript(rankingPutSource)
 	rankingPageScript  = redis.NewScript(rankingPageSource)
+	changesPutScript   = redis.NewScript(changesPutSource)
+	changesReadScript  = redis.NewScript(changesReadSource)
 )

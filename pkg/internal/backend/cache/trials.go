@@ -31,8 +31,10 @@ func (c *Cache) Trials(ctx context.Context) []model.Trial {
 		{"swap", swapScript, []string{prefix + "hash"}, []any{"", "new", lifeMillis, "outdated 1 ", "", "like 1 ", "first", "", "value", "other\t\tvalue\n"}, "like 1 "},
 		{"filter_probe", filterProbeScript, []string{filter}, []any{"h", 1, 0, 1}, "[1]"},
 		{"visitor_place", visitorPlaceScript, []string{prefix + "visitors"}, []any{c.now() / 1000, lifeMillis, 1, "visitor"}, "0"},
-		{"ranking_put", rankingPutScript, []string{order, facts}, []any{lifeMillis, 0, 10, 5, 0, outPlace, "item", 1, -3, "1 2"}, "1"},
+		{"ranking_put", rankingPutScript, []string{order, facts}, []any{lifeMillis, 0, 10, 5, 0, outPlace, -1, "item", 1, -3, "1 2"}, "1"},
 		{"ranking_page", rankingPageScript, []string{order, facts}, []any{10, outPlace, 0, -3, "earlier"}, "[  1 item 1 2]"},
+		{"changes_put", changesPutScript, []string{prefix + "changes"}, []any{lifeMillis, 1, 7, "item"}, "1"},
+		{"changes_read", changesReadScript, []string{prefix + "changes"}, []any{0, 10, 9}, "[7 item]"},
 	} {
 		s, reply := c.Session(), "nothing"
 		s.eval(t.script, t.keys, t.args, func(cmd *redis.Cmd) error { reply = fmt.Sprint(cmd.Val()); return nil })

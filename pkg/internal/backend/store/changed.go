@@ -9,8 +9,8 @@ import (
 	"github.com/likes/likes/pkg/internal/model"
 )
 
-// changedLife outlasts the day between two passes, each of which makes the earlier notices needless.
-const changedLife = 48 * time.Hour
+// NoticeLife outlasts the day between two passes, each of which makes the earlier notices needless.
+const NoticeLife = 48 * time.Hour
 
 // Notice says that some items of one type have changed, so that a saved ranking can be brought up to date.
 type Notice struct {
@@ -27,7 +27,7 @@ type ChangedItem struct {
 // PutNotice stores a notice about items of a type.
 func (s *Store) PutNotice(ctx context.Context, kind string, notice Notice) error {
 	keys := key(changedPrefix+kind, string(notice.Position))
-	keys[ExpiryAttribute] = s.expiry(changedLife)
+	keys[ExpiryAttribute] = s.expiry(NoticeLife)
 	r, err := encode(notice, keys)
 	if err != nil {
 		return err
@@ -47,4 +47,9 @@ func (s *Store) Notices(ctx context.Context, kind string, after model.Position, 
 	}
 	notices, err = decodeAll[Notice](out.Items)
 	return notices, len(out.LastEvaluatedKey) > 0, err
+}
+
+// NoticesBefore reads notices, newest first.
+func (s *Store) NoticesBefore(ctx context.Context, kind string, before model.Position, limit int) ([]Notice, error) {
+	return query[Notice](ctx, s, span{s.CountersTable, Primary, changedPrefix + kind, "", string(before)}, limit)
 }

@@ -51,6 +51,7 @@ func (l Rankings) Settle(ctx context.Context, s model.Settlement) error {
 	var boards []cache.Board
 	standings, now := map[model.Ranking][]model.Standing{}, l.Plain.Clock.Now().UnixMicro()
 	sharded, unread := l.readSharded(ctx, s.Heads)
+	byType := map[string][]string{}
 	for _, changed := range ranking.ChangedIn(s) {
 		item, kind := model.Item{changed.Head}, l.Plain.Types[changed.Head.Type]
 		if changed.Head.Width() > 1 {
@@ -59,6 +60,7 @@ func (l Rankings) Settle(ctx context.Context, s model.Settlement) error {
 		if item == nil || kind.Name == "" {
 			continue
 		}
+		byType[kind.Name] = append(byType[kind.Name], changed.Head.Item)
 		for _, parent := range append(changed.Parents, "") {
 			for _, r := range ranking.Of(kind, parent) {
 				if standings[r] == nil {
@@ -71,6 +73,9 @@ func (l Rankings) Settle(ctx context.Context, s model.Settlement) error {
 	redis := l.Cache.Session()
 	for _, board := range boards {
 		redis.PutStandings(board, standings[board.Ranking], nil)
+	}
+	for _, kind := range slices.Sorted(maps.Keys(byType)) {
+		redis.PutChanges(kind, byType[kind], l.Plain.ScanRows)
 	}
 	return cmp.Or(redis.Run(ctx), unread)
 }
@@ -110,7 +115,9 @@ func (l Rankings) page(ctx context.Context, r model.Ranking, from model.Bookmark
 	if !usable {
 		return ranking.Page{}, cmp.Or(err, ranking.ErrRebuilding)
 	}
-	return ranking.BoundsOf(r).PageOf(read.cached.Page, from, limit, read.cached.Ranked), nil
+	page := ranking.BoundsOf(r).PageOf(read.cached.Page, from, limit, read.cached.Ranked)
+	page.Partial = r.IsPartial(read.cached.Build().KnownSince, l.Plain.Clock.Now().UnixMicro())
+	return page, nil
 }
 
 // rankingRead is one request's read of a page.
@@ -123,6 +130,8 @@ type rankingRead struct {
 
 	cached             *cache.Ranking
 	rebuild, refreshed bool
+	// knownSince is since when the ranking has followed every change.
+	knownSince int64
 }
 
 func (r *rankingRead) Look(ctx context.Context) (lease.Finding, error) {
@@ -134,6 +143,10 @@ func (r *rankingRead) Look(ctx context.Context) (lease.Finding, error) {
 	build, now := r.cached.Build(), plain.Clock.Now().UnixMicro()
 	built := build.Weights == plain.Types[r.board.Type].WeightsID()
 	r.rebuild = !built || now >= build.Until || build.At < r.cached.PassEnded
+	r.knownSince = build.KnownSince
+	if !built || now >= build.FadeAt && plain.MayHideRisers(r.board.Ranking, r.cached.Ranked) {
+		r.rebuild, r.knownSince = true, now
+	}
 	if due := r.rebuild || now >= build.FadeAt; built && (!due || r.refreshed) {
 		return lease.Usable, nil
 	}
@@ -153,34 +166,39 @@ func (r *rankingRead) Look(ctx context.Context) (lease.Finding, error) {
 // Renew leaves it to the next look to read the page.
 func (r *rankingRead) Renew(ctx context.Context) (usable bool, err error) {
 	r.refreshed = true
-	return false, r.rankings.refresh(ctx, r.redis, r.board, r.cached, r.rebuild)
+	return false, r.refresh(ctx)
 }
 
 // refresh rebuilds a leased ranking, or else only ranks its fading items again.
-func (l Rankings) refresh(ctx context.Context, redis *cache.Session, board cache.Board, cached *cache.Ranking, rebuild bool) error {
-	began, r := l.Plain.Clock.Now().UnixMicro(), board.Ranking
+func (r *rankingRead) refresh(ctx context.Context) error {
+	plain, redis, board := r.rankings.Plain, r.redis, r.board
+	began := plain.Clock.Now().UnixMicro()
 	// Settles have put in whatever changed too lately for an index or a shortlist to know.
-	members, err := redis.Members(ctx, board)
-	var standings []model.Standing
+	members, cut, err := redis.Members(ctx, board)
+	var found ranking.Rebuilt
 	switch {
 	case err != nil:
-	case rebuild:
-		standings, _, err = l.Plain.Rebuild(ctx, r, ranking.IDs(members, false))
+	case r.rebuild:
+		former := ranking.Former{IDs: ranking.IDs(members, false), Cut: cut, KnownSince: r.knownSince}
+		found, err = plain.Rebuild(ctx, board.Ranking, former, redis)
 	default:
-		standings, err = l.Plain.Standings(ctx, r, ranking.IDs(members, true))
+		found.Standings, err = plain.Standings(ctx, board.Ranking, ranking.IDs(members, true))
 	}
 	if err == nil {
-		redis.PutStandings(board, standings, members)
+		redis.PutStandings(board, found.Standings, members)
+		if found.Cut != nil {
+			redis.PutCut(board, *found.Cut)
+		}
 		err = redis.Run(ctx)
 	}
-	age := l.ageOf(r, cached.Build(), len(standings))
+	until := began + r.rankings.ageOf(board.Ranking, r.cached.Build(), len(found.Standings)).Microseconds()
 	// After a failure too, so that the next reader need not wait out the lease.
-	return cmp.Or(err, redis.FinishRanking(context.WithoutCancel(ctx), cached, func(build cache.Build) cache.Build {
-		if err == nil && rebuild {
-			build = cache.Build{Weights: l.Plain.Types[r.Type].WeightsID(), At: began, Until: began + age.Microseconds()}
+	return cmp.Or(err, redis.FinishRanking(context.WithoutCancel(ctx), r.cached, func(build cache.Build) cache.Build {
+		if err == nil && r.rebuild {
+			build = cache.Build{Weights: plain.Types[board.Type].WeightsID(), At: began, Until: until, KnownSince: found.KnownSince}
 		}
 		if err == nil && build.At > 0 {
-			build.FadeAt = ranking.FadeAt(r, began)
+			build.FadeAt = ranking.FadeAt(board.Ranking, began)
 		}
 		return build
 	}))

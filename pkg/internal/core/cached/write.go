@@ -8,7 +8,6 @@ import (
 	"github.com/likes/likes/pkg/internal/backend/cache"
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/core/ledger"
-	"github.com/likes/likes/pkg/internal/core/reader"
 	"github.com/likes/likes/pkg/internal/core/writer"
 	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/internal/telemetry"
@@ -80,7 +79,7 @@ func (l *Layer) Take(ctx context.Context, w writer.Write) (writer.Result, error)
 	if shown.Everywhere && prior.Rules.OutsideAt == 0 {
 		result.Count = item.cached.Count()
 		if !own.status.Blocked && !hasRemovals {
-			result.Count = reader.Including(result.Count, result.Holding)
+			result.Count = result.Count.Including(result.Holding)
 		}
 	}
 	return result, nil

@@ -26,8 +26,34 @@ func (s *Ranker) Authors(ctx context.Context, kind string, from model.Bookmark, 
 	if err != nil {
 		return Authors{}, err
 	}
-	standings, err := sh.read(ctx, from, limit+1)
+	standings, err := sh.read(ctx, from, Best)
+	if err == nil {
+		standings, err = s.firstUnblocked(ctx, standings, limit+1)
+	}
 	return Authors{Bounds{}.PageOf(standings, from, limit, sh.Length), sh.MadeAt}, err
+}
+
+// firstUnblocked leaves out blocked authors as the list is read, so that an unblock puts them back at once.
+func (s *Ranker) firstUnblocked(ctx context.Context, authors []model.Standing, wanted int) (kept []model.Standing, err error) {
+	for some := range slices.Chunk(authors, wanted) {
+		var keys store.Keys
+		for _, author := range some {
+			keys.Users = append(keys.Users, model.KeyOf(author.ID))
+		}
+		rows, err := s.Store.Read(ctx, keys)
+		if store.UnlessBadRows(err) != nil {
+			return nil, err
+		}
+		for _, author := range some {
+			if !rows.Users[model.KeyOf(author.ID)].Blocks(s.Clock.Now().UnixMicro()) {
+				kept = append(kept, author)
+			}
+		}
+		if len(kept) >= wanted {
+			break
+		}
+	}
+	return kept, nil
 }
 
 // authorSums is a scan of the authors' items that is under way.
@@ -139,7 +165,7 @@ func (s *Survey) finishAuthors(ctx context.Context, sums *authorSums) error {
 		if err != nil {
 			return err
 		}
-		err = s.editShelf(ctx, authorsName(kind), func(sh *shelf, _ []model.Standing) ([]model.Standing, error) {
+		err = s.editShelf(ctx, authorsName(kind), passPatience, func(sh *shelf, _ []model.Standing) ([]model.Standing, error) {
 			sh.MadeAt = s.began
 			return best, nil
 		})
@@ -188,7 +214,7 @@ func (s *Ranker) Forget(ctx context.Context, user model.UserKey) error {
 		if !slices.ContainsFunc(saved.standings, isUser[name]) {
 			continue
 		}
-		err = s.editShelf(ctx, name, func(_ *shelf, saved []model.Standing) ([]model.Standing, error) {
+		err = s.editShelf(ctx, name, jobsPatience, func(_ *shelf, saved []model.Standing) ([]model.Standing, error) {
 			return slices.DeleteFunc(saved, isUser[name]), nil
 		})
 		if err != nil {

@@ -33,13 +33,17 @@ func (s *Ranker) Settle(ctx context.Context, settlement model.Settlement) error 
 
 // follow leaves the ranking alone unless it has the head's author, or has room for one whose item is public.
 func (s *Ranker) follow(ctx context.Context, head model.Shard) error {
-	ranked, err := s.Authors(ctx, head.Type, model.Bookmark{}, Best)
-	isRanked := slices.Contains(IDs(ranked.Standings, false), head.Author())
-	mayEnter := ranked.MadeAt != 0 && len(ranked.Standings) < Best && head.Audience().IsEveryone()
+	sh, err := openShelf(ctx, s.Store, authorsName(head.Type))
+	if err != nil {
+		return err
+	}
+	ranked, err := sh.readAll(ctx)
+	isRanked := slices.Contains(IDs(ranked.standings, false), head.Author())
+	mayEnter := sh.MadeAt != 0 && sh.Length < Best && head.Audience().IsEveryone()
 	if err != nil || !isRanked && !mayEnter {
 		return err
 	}
-	return s.editShelf(ctx, authorsName(head.Type), func(_ *shelf, saved []model.Standing) ([]model.Standing, error) {
+	return s.editShelf(ctx, authorsName(head.Type), jobsPatience, func(_ *shelf, saved []model.Standing) ([]model.Standing, error) {
 		sum, err := s.authorOf(ctx, head)
 		return list{standings: saved}.with(sum, Best).standings, err
 	})

@@ -42,6 +42,8 @@ func BoundsOf(r model.Ranking) Bounds {
 type Page struct {
 	Standings []model.Standing
 	Next      *model.Bookmark
+	// Partial says that the ranking may lack items.
+	Partial bool
 }
 
 // PageOf makes a page of the standings that follow a bookmark, with one to spare, in a list of so many items.
@@ -60,7 +62,7 @@ func cut(following []model.Standing, from model.Bookmark, limit int) Page {
 	if len(following) <= limit {
 		return Page{Standings: following}
 	}
-	return Page{following[:limit], &model.Bookmark{After: &following[limit-1].Place, Read: from.Read + limit}}
+	return Page{Standings: following[:limit], Next: &model.Bookmark{After: &following[limit-1].Place, Read: from.Read + limit}}
 }
 
 // following returns the part of a list, from its start, that comes after a bookmark.

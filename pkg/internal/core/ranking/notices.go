@@ -18,6 +18,8 @@ const (
 	mostNotices, mostItems = 2000, 5000
 	// passedNotices is how many notices about other parents a list reads again and again, before its label is saved to pass them.
 	passedNotices = 50
+	// A rebuild reads notices by the page. Many may name one item, and it reads up to noticesPerItem for each that it can take.
+	noticesPage, noticesPerItem = 500, 3
 )
 
 // Announce does nothing, as a notice of a commit that fails would be a wasted write.
@@ -92,4 +94,35 @@ func (p *Plain) newsSince(ctx context.Context, r model.Ranking, mark noticeMark)
 		}
 	}
 	return n, nil
+}
+
+// ChangedSince reads the notices from the latest back, for as long as they are kept.
+func (p *Plain) ChangedSince(ctx context.Context, kind string, since int64, most int) (ids []string, reach int64, err error) {
+	now := p.Clock.Now().UnixMicro()
+	if !p.Noticed {
+		return nil, now, nil
+	}
+	since = max(since, now-store.NoticeLife.Microseconds())
+	changed := map[string]bool{}
+	reach = now
+	for before, read := model.Position(""), 0; len(changed) < most && read < noticesPerItem*most; read += noticesPage {
+		notices, err := p.Store.NoticesBefore(ctx, kind, before, noticesPage)
+		if err != nil {
+			return nil, now, store.UnlessBadRows(err)
+		}
+		for _, notice := range notices {
+			before = notice.Position
+			reach, _, _ = before.Split()
+			if reach < since {
+				break
+			}
+			for _, item := range notice.Items {
+				changed[item.Item] = true
+			}
+		}
+		if reach < since || len(notices) < noticesPage {
+			return slices.Collect(maps.Keys(changed)), since, nil
+		}
+	}
+	return slices.Collect(maps.Keys(changed)), reach, nil
 }

@@ -50,6 +50,8 @@ type freshness struct {
 	Notices     noticeMark `json:"notices,omitzero"`
 	// PassRev is the revision of the pass's note that the list has caught up with.
 	PassRev int64 `json:"pass_rev,omitempty"`
+	// KnownSince is that of the last rebuild.
+	KnownSince int64 `json:"known_since,omitempty"`
 }
 
 // Page reads part of a ranking. Of the readers who find it out of date, one refreshes it. The others read it as it is or, if it is too old, wait.
@@ -64,6 +66,7 @@ func (p *Plain) Page(ctx context.Context, r model.Ranking, from model.Bookmark, 
 		return page, cmp.Or(err, ErrRebuilding)
 	}
 	page = BoundsOf(r).PageOf(read.standings, from, limit, read.listed)
+	page.Partial = r.IsPartial(read.shelf.KnownSince, p.Clock.Now().UnixMicro())
 	if !p.Noticed {
 		err = p.checkAudiences(ctx, r, page.Standings)
 	}
@@ -121,14 +124,7 @@ func (s *savedRead) Look(ctx context.Context) (_ lease.Finding, err error) {
 			return lease.Usable, err
 		}
 	}
-	if leased {
-		return lease.Theirs, nil
-	}
-	sh.LeasedUntil = now + Lease.Microseconds()
-	if err = sh.saveLabel(ctx); store.Contended(err) {
-		return lease.Theirs, nil
-	}
-	return lease.Mine, err
+	return sh.takeLease(ctx, now)
 }
 
 func (s *savedRead) Renew(ctx context.Context) (usable bool, err error) {
@@ -153,6 +149,8 @@ type work struct {
 	// urgent says that an item's audience may have changed, so the list is not to be read as it is.
 	urgent  bool
 	passRev int64
+	// followedSince is since when the list has followed every change. After a rebuild it is that one's KnownSince.
+	followedSince int64
 }
 
 func (w work) any() bool { return w.rebuild || w.fade || w.urgent || w.news.worthSaving() }
@@ -169,6 +167,10 @@ func (p *Plain) workOn(ctx context.Context, r model.Ranking, sh *shelf) (w work,
 	w.passRev, w.urgent = passRev, p.Noticed && passRev != sh.PassRev
 	rested := w.urgent || now >= sh.RefreshedAt+rest.Microseconds()
 	w.rebuild, w.fade = sh.Basis != p.basis(r) || sh.MadeAt < last.EndedAt || rested && !p.Noticed, now >= sh.FadeAt
+	w.followedSince = max(sh.KnownSince, last.Began)
+	if sh.Basis != p.basis(r) || !p.Noticed || w.fade && p.MayHideRisers(r, sh.Length) {
+		w.rebuild, w.followedSince = w.rebuild || w.fade, now
+	}
 	if w.news.mark = sh.Notices; p.Noticed && (rested || w.rebuild) {
 		// Whatever changed before the last pass began is in its shortlist.
 		w.news, err = p.newsSince(ctx, r, sh.Notices.orLater(last.Began))
@@ -181,7 +183,9 @@ func (p *Plain) refresh(ctx context.Context, r model.Ranking, sh *shelf, w work)
 	began := p.Clock.Now().UnixMicro()
 	sh.LeasedUntil = 0
 	before, err := sh.readAll(ctx)
-	w.rebuild = w.rebuild || sh.Save == ""
+	if sh.Save == "" {
+		w.rebuild, w.followedSince = true, began
+	}
 	var after list
 	if err == nil {
 		after, err = p.do(ctx, r, before, &w)
@@ -198,7 +202,7 @@ func (p *Plain) refresh(ctx context.Context, r model.Ranking, sh *shelf, w work)
 		sh.FadeAt = FadeAt(r, began)
 	}
 	if w.rebuild {
-		sh.Basis, sh.MadeAt = p.basis(r), began
+		sh.Basis, sh.MadeAt, sh.KnownSince = p.basis(r), began, w.followedSince
 	} else if reflect.DeepEqual(before, after) {
 		return after, sh.saveLabel(ctx)
 	}
@@ -208,6 +212,7 @@ func (p *Plain) refresh(ctx context.Context, r model.Ranking, sh *shelf, w work)
 // do reads again the items that have changed or faded. It rebuilds the list if that was asked for or if it has run short, and then says so in w.
 func (p *Plain) do(ctx context.Context, r model.Ranking, l list, w *work) (list, error) {
 	bounds, ids := BoundsOf(r), w.news.ids
+	began := p.Clock.Now().UnixMicro()
 	if !w.rebuild {
 		if w.fade {
 			ids = append(ids, IDs(l.standings, true)...)
@@ -218,12 +223,12 @@ func (p *Plain) do(ctx context.Context, r model.Ranking, l list, w *work) (list,
 		}
 		w.rebuild = true
 	}
-	began := p.Clock.Now().UnixMicro()
-	standings, whole, err := p.Rebuild(ctx, r, append(ids, IDs(l.standings, false)...))
-	if whole && w.news.more {
+	rebuilt, err := p.Rebuild(ctx, r, Former{append(ids, IDs(l.standings, false)...), l.cut, w.followedSince}, p)
+	if rebuilt.SawAll && w.news.more {
 		w.news = news{mark: noticeMark{}.orLater(began)}
 	}
-	return list{}.with(standings, bounds.Kept), err
+	w.followedSince = rebuilt.KnownSince
+	return list{cut: rebuilt.Cut}.with(rebuilt.Standings, bounds.Kept), err
 }
 
 // Keep has nothing to do: a saved list waits for its next reader.

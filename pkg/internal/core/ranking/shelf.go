@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/likes/likes/pkg/internal/backend/store"
+	"github.com/likes/likes/pkg/internal/core/lease"
 	"github.com/likes/likes/pkg/internal/model"
 )
 
@@ -97,6 +98,19 @@ func (sh *shelf) saveLabel(ctx context.Context) error {
 		sh.rev++
 	}
 	return err
+}
+
+// takeLease saves the label with a lease on it, unless another holds one or is first to.
+func (sh *shelf) takeLease(ctx context.Context, now int64) (lease.Finding, error) {
+	if now < sh.LeasedUntil {
+		return lease.Theirs, nil
+	}
+	sh.LeasedUntil = now + Lease.Microseconds()
+	err := sh.saveLabel(ctx)
+	if store.Contended(err) {
+		return lease.Theirs, nil
+	}
+	return lease.Mine, err
 }
 
 // save writes a list, and then the label. It empties the parts that a longer list has left, which may hold ids.

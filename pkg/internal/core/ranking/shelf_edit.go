@@ -6,13 +6,15 @@ import (
 	"errors"
 	"time"
 
-	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/core/lease"
 	"github.com/likes/likes/pkg/internal/model"
 )
 
-// editPatience is how long an edit waits for another.
-const editPatience = 2 * time.Second
+// How long an edit waits for another. A job comes again soon. A pass would lose its run, so it outwaits an editor that has died.
+const (
+	jobsPatience = 2 * time.Second
+	passPatience = 2 * Lease
+)
 
 var errBusy = errors.New("a saved list is being edited by another")
 
@@ -25,8 +27,8 @@ type shelfEdit struct {
 }
 
 // editShelf replaces a list of authors with what change makes of it, and leaves no copy of the old one.
-func (s *Ranker) editShelf(ctx context.Context, name string, change func(*shelf, []model.Standing) ([]model.Standing, error)) error {
-	done, err := lease.Await(ctx, s.Clock, editPatience, &shelfEdit{Ranker: s, name: name, change: change})
+func (s *Ranker) editShelf(ctx context.Context, name string, patience time.Duration, change func(*shelf, []model.Standing) ([]model.Standing, error)) error {
+	done, err := lease.Await(ctx, s.Clock, patience, &shelfEdit{Ranker: s, name: name, change: change})
 	if !done {
 		return cmp.Or(err, errBusy)
 	}
@@ -34,15 +36,10 @@ func (s *Ranker) editShelf(ctx context.Context, name string, change func(*shelf,
 }
 
 func (e *shelfEdit) Look(ctx context.Context) (_ lease.Finding, err error) {
-	now := e.Clock.Now().UnixMicro()
-	if e.shelf, err = openShelf(ctx, e.Store, e.name); err != nil || now < e.shelf.LeasedUntil {
+	if e.shelf, err = openShelf(ctx, e.Store, e.name); err != nil {
 		return lease.Theirs, err
 	}
-	e.shelf.LeasedUntil = now + Lease.Microseconds()
-	if err = e.shelf.saveLabel(ctx); store.Contended(err) {
-		return lease.Theirs, nil
-	}
-	return lease.Mine, err
+	return e.shelf.takeLease(ctx, e.Clock.Now().UnixMicro())
 }
 
 func (e *shelfEdit) Renew(ctx context.Context) (done bool, err error) {

@@ -12,6 +12,7 @@ const siftPage = 500
 // Sifted reads a page of those of a ranking's items that its reader sees. Neither its length nor its bookmark tells of any other.
 func Sifted(ctx context.Context, rankings Reader, r model.Ranking, from model.Bookmark, limit int, sees func([]model.Audience) ([]bool, error)) (Page, error) {
 	var shown []model.Standing
+	var partial bool
 	for next, size := &from, limit+1; next != nil && len(shown) <= limit; size = siftPage {
 		page, err := rankings.Page(ctx, r, *next, size)
 		if err != nil {
@@ -31,6 +32,9 @@ func Sifted(ctx context.Context, rankings Reader, r model.Ranking, from model.Bo
 			}
 		}
 		next = page.Next
+		partial = partial || page.Partial
 	}
-	return cut(shown, from, limit), nil
+	page := cut(shown, from, limit)
+	page.Partial = partial
+	return page, nil
 }

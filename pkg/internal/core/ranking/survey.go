@@ -77,8 +77,14 @@ func (s *Survey) Add(ctx context.Context, heads []model.Shard) error {
 			rankings = append(rankings, Of(kind, item[0].Parent())...)
 		}
 		for _, r := range rankings {
-			if standing := StandingOf(item, r, kind, now); !standing.Out {
-				s.found[r], s.held = append(s.found[r], standing), s.held+1
+			standing := StandingOf(item, r, kind, now)
+			if window, windowed := r.Window(); windowed {
+				// No item that the shortlist drops can then pass its cut without a new like.
+				standing.Rank = float64(item.Peak(window.Start(now)))
+			}
+			if !standing.Out {
+				s.found[r] = append(s.found[r], standing)
+				s.held++
 			}
 		}
 	}

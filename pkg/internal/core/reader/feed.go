@@ -2,7 +2,6 @@ package reader
 
 import (
 	"context"
-	"maps"
 
 	"github.com/likes/likes/pkg/internal/model"
 	"github.com/likes/likes/pkg/like"
@@ -78,20 +77,8 @@ func (r *Reader) Feed(ctx context.Context, asked []Wanted, viewer Viewer) ([]Ite
 	for i, w := range asked {
 		// A list of likes does not say which of them a removal hides.
 		if feed[i] = items[placeOf[w.Ref]]; w.Detail >= WithCount && !feed[i].Own.Uncounted && !feed[i].HasRemovals {
-			feed[i].Count = Including(feed[i].Count, feed[i].Own.Holding)
+			feed[i].Count = feed[i].Count.Including(feed[i].Own.Holding)
 		}
 	}
 	return feed, nil
-}
-
-// Including raises a count that is 0 for a reaction that its reader holds. The user's likes
-// and the item's count are read one after the other, so a change can be in the one only.
-func Including(count model.Count, own like.Holding) model.Count {
-	for _, reaction := range own.Held() {
-		if count.Reactions[reaction] <= 0 {
-			count = model.Count{People: max(count.People, 1), Reactions: maps.Clone(count.Reactions)}
-			count.Reactions[reaction] = 1
-		}
-	}
-	return count
 }

@@ -9,19 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/likes/likes/pkg/internal/model"
-	"github.com/likes/likes/pkg/like"
 )
-
-func TestIncludingRaisesOnlyAZeroAndLeavesTheSharedCount(t *testing.T) {
-	shared := model.Count{People: 3, Reactions: model.Sums{"like": 3}}
-	holds := func(reaction string) like.Holding {
-		return like.Holding{Whole: like.State{Reaction: reaction, Version: 1}}
-	}
-	assert.Equal(t, shared, Including(shared, holds("like")))
-	assert.Equal(t, model.Count{People: 3, Reactions: model.Sums{"like": 3, "love": 1}}, Including(shared, holds("love")))
-	assert.Equal(t, model.Sums{"like": 3}, shared.Reactions)
-	assert.EqualValues(t, 1, Including(model.Count{Reactions: model.Sums{}}, holds("like")).People)
-}
 
 // countingSource answers each count with the number of those that it has been asked for.
 type countingSource struct {

@@ -167,8 +167,12 @@ func (d *Direct) resultOf(ctx context.Context, w Write, rows store.Rows, m model
 	result.Known, result.Holding = true, stored.After.Holding
 	result.Changed = !slices.Equal(stored.Before.Holding.Held(), stored.After.Holding.Held())
 	// After an error the user counts as outside.
-	if outsideAt, _ := w.OutsideAt(ctx, d.Store, rows, stored.Item[0].Audience()); outsideAt == 0 {
-		result.Count = stored.Item.Count()
+	if outsideAt, _ := w.OutsideAt(ctx, d.Store, rows, stored.Item[0].Audience()); outsideAt != 0 {
+		return result
+	}
+	result.Count = stored.Item.Count()
+	if !stored.After.Uncounted {
+		result.Count = result.Count.Including(result.Holding)
 	}
 	return result
 }

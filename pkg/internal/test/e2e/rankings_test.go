@@ -367,3 +367,38 @@ func TestSmallStacksRankingCatchesUpBeforeItAnswers(t *testing.T) {
 	s.followed()
 	assert.Equal(t, "X 1, Y 1", s.ranking(""))
 }
+
+func TestItemWithATotalAndNoDateStaysOld(t *testing.T) {
+	t.Parallel()
+	s := start(t, forumVotes)
+	s.load(client.Row{Kind: client.KindTotal, Type: "post", Item: "X", Count: 300})
+	s.react("A", y, "up")
+	for name, touch := range map[string]func(){
+		"a like":    func() { s.react("A", x, "up") },
+		"an author": func() { must(s.Admin.Describe(ctx, x, client.ItemOpts{Author: "W"})) },
+		"a parent":  func() { s.setParent("P", x) },
+	} {
+		touch()
+		s.Drain()
+		s.Clock.Advance(time.Second)
+		hot := collect(s.Admin.AllRanks(ctx, "post", client.Order{Sort: client.ByHot}), func(r client.Rank) string { return r.Item })
+		assert.Equal(t, []string{"Y", "X"}, hot, "after %s", name)
+	}
+}
+
+func TestBlockedAuthorLeavesTheRankingOfAuthorsUntilUnblocked(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	s.like("A", x, client.WithAuthor("first"))
+	s.like("B", x)
+	s.like("A", y, client.WithAuthor("second"))
+	s.Drain()
+	s.pass()
+	first, second := client.Author{Author: "first", Score: 2, Count: 2}, client.Author{Author: "second", Score: 1, Count: 1}
+	must(s.Admin.Block(ctx, "first", client.BlockOpts{}))
+	page := must(s.Admin.Authors(ctx, "post", client.Page{Limit: 1}))
+	assert.Equal(t, []client.Author{second}, page.Authors)
+	assert.Empty(t, page.Next)
+	must(s.Admin.Unblock(ctx, "first"))
+	assert.Equal(t, []client.Author{first, second}, s.authors())
+}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/backend/queue"
@@ -97,6 +98,20 @@ func TestLikerNeverSeesZero(t *testing.T) {
 	s.like("A", x)
 	s.Evict(s.Service.Cache.ItemKey(model.Ref(x)))
 	assert.EqualValues(t, 1, must(s.User("A").Count(ctx, x)).Count)
+}
+
+// An item of several shards is counted after the commit, by when the liker's other device can have unliked it.
+func TestLikeIsNotAnsweredWithTheZeroOfALaterUnlike(t *testing.T) {
+	t.Parallel()
+	s := startSmall(t)
+	s.like("A", x)
+	s.unlike("A", x)
+	require.NoError(t, s.Service.Store.Widen(ctx, model.Ref(x), 2))
+	s.around(operation("TransactWriteItems"), func() { s.unlike("A", x) })
+	answer := s.like("A", x)
+	assert.True(t, answer.Liked)
+	assert.EqualValues(t, 1, *answer.Count)
+	s.shows("A", x, false, 0)
 }
 
 func TestSlowUnlikeDoesNotBringItsLikeBack(t *testing.T) {

@@ -61,6 +61,7 @@ func (w *world) checkRankings(when string, edges map[edgeID]model.Edge) {
 	if when == "after reconcile" {
 		w.stats["checks of the authors"]++
 		page, err := w.observer.admin.Authors(ctx, "post", client.Page{})
-		w.expect(when, "the authors' ranking", page.Authors, forum.Authors(), err)
+		unblocked := slices.DeleteFunc(forum.Authors(), func(a client.Author) bool { return w.truth.blocked(a.Author) })
+		w.expect(when, "the authors' ranking", page.Authors, unblocked, err)
 	}
 }

@@ -4,7 +4,7 @@
 -- the best place that has been dropped under 'cut'; and 'built' for as long as the ranking needs no rebuild
 -- ARGV[1] their life in ms, ARGV[2] 1 to pass over a ranking that does not exist, ARGV[3] how many items to keep,
 -- ARGV[4] how many are shown, ARGV[5] the most that are all shown, ARGV[6] the place of the items that are out,
--- then for each item: its id, the greatest revision that it replaces, its place in the order, and its facts
+-- ARGV[7] the place of an item that the ranking lacks, or '', then for each item: its id, the greatest revision that it replaces, its place in the order, and its facts
 -- Returns 1, or 0 if it passed over the ranking.
 local order, facts = KEYS[1], KEYS[2]
 local life, optional, kept, shown, whole, out = ARGV[1], ARGV[2] == '1', tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[5]), ARGV[6]
@@ -16,7 +16,11 @@ if redis.call('ZCARD', order) ~= tonumber(held[1] or 0) then
   redis.call('DEL', order, facts)
   cut = false
 end
-for i = 7, #ARGV, 4 do
+if ARGV[7] ~= '' and (not cut or tonumber(ARGV[7]) < tonumber(cut)) then
+  cut = ARGV[7]
+  redis.call('HSET', facts, 'cut', cut)
+end
+for i = 8, #ARGV, 4 do
   local item, replaces, place, new = ARGV[i], tonumber(ARGV[i + 1]), ARGV[i + 2], ARGV[i + 3]
   local known = redis.call('HGET', facts, 'e:' .. item)
   if not known or tonumber(string.match(known, '^%d+')) <= replaces then
