@@ -31,13 +31,13 @@ type AuditEntry struct {
 	// Act is shared by the entries that are undone together, and Undoes is the act that they undo.
 	Act    string `json:"act,omitempty"`
 	Undoes string `json:"undoes,omitempty"`
-	// Previous is what it replaced. Stands says that nothing has replaced it since, and CanUndo that the caller may undo it.
+	// Previous is what stood before its act. Stands says that nothing has replaced it since, and CanUndo that the caller may undo it.
 	Previous *Previous `json:"previous,omitempty"`
 	Stands   bool      `json:"stands,omitempty"`
 	CanUndo  bool      `json:"can_undo,omitempty"`
 }
 
-// Previous is what stood before an action.
+// Previous is what stood before an act, and what an undoing puts back.
 type Previous struct {
 	// On says that the user was blocked, the item locked or hidden, or the removal in force.
 	On     bool      `json:"on"`

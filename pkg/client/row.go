@@ -50,6 +50,8 @@ const (
 	// KindUserMerge and KindItemMerge merge a user, or an item, into Into.
 	KindUserMerge = "user_merge"
 	KindItemMerge = "item_merge"
+	// KindInboxSeen marks a user's inbox as seen up to At.
+	KindInboxSeen = "inbox_seen"
 )
 
 // Row is a line of an import or an export: a like, an unlike, or one of the kinds above.
@@ -94,6 +96,8 @@ type Row struct {
 	// Circle goes on a row of KindCircle, KindMember or KindItem.
 	Circle string
 	Into   string
+	// ClearedAt is, on a merge, when the old id was last erased or deleted before it.
+	ClearedAt time.Time
 	// Value is what a row says if its kind has no field of its own for that.
 	Value string
 }
@@ -161,6 +165,7 @@ type wireRow struct {
 	ByAdmin   bool            `json:"by_admin,omitempty"`
 	Circle    string          `json:"circle,omitempty"`
 	Into      string          `json:"into,omitempty"`
+	ClearedAt string          `json:"cleared_at,omitempty"`
 	Value     string          `json:"value,omitempty"`
 }
 
@@ -183,7 +188,7 @@ func (r Row) MarshalJSON() ([]byte, error) {
 		Retired: r.Retired, Created: formatTime(r.ItemCreatedAt), Until: formatTime(r.Until),
 		Network: r.Network, AuthorKey: r.AuthorKey, Job: r.Job,
 		Removals: strings.Join(r.Removals, " "), Keys: strings.Join(r.Keys, " "),
-		Criteria: r.Criteria, ByAdmin: r.ByAdmin, Circle: r.Circle, Into: r.Into, Value: r.Value,
+		Criteria: r.Criteria, ByAdmin: r.ByAdmin, Circle: r.Circle, Into: r.Into, ClearedAt: formatTime(r.ClearedAt), Value: r.Value,
 	}
 	if r.Uncounted {
 		w.Counts = new(false)
@@ -242,6 +247,7 @@ func (r *Row) UnmarshalJSON(data []byte) error {
 	return errors.Join(
 		parseTime("at", w.At, &r.At), parseTime("liked_at", w.LikedAt, &r.LikedAt),
 		parseTime("item_created_at", w.Created, &r.ItemCreatedAt), parseTime("until", w.Until, &r.Until),
+		parseTime("cleared_at", w.ClearedAt, &r.ClearedAt),
 	)
 }
 

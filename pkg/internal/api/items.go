@@ -17,6 +17,11 @@ func (a *API) describeItem(r *request) (any, error) {
 	if err = cmp.Or(err, factsErr, jobsErr); err != nil {
 		return nil, err
 	}
+	if len(jobs) > 0 || answer.Circle != nil {
+		if err := a.refuseIfMerged(r, ref); err != nil {
+			return nil, err
+		}
+	}
 	// To lock or to hide an item does not register it.
 	if len(jobs) == 0 || len(facts) > 0 {
 		if err := a.allow(r, access.Manage, r.subject); err != nil {

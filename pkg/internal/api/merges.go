@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"encoding/json"
+	"net/http"
 
 	"github.com/likes/likes/pkg/client"
 	"github.com/likes/likes/pkg/internal/model"
@@ -46,4 +47,14 @@ func (a *API) personIn(r *request, name string) (string, error) {
 		return id, nil //nolint:nilerr // As above.
 	}
 	return cmp.Or(heir.ID, id), nil
+}
+
+// refuseIfMerged keeps a lock, a hiding or a circle from seeming to cover likes that are now another item's.
+// To pass it on instead would let the old id open a private item.
+func (a *API) refuseIfMerged(r *request, ref model.Ref) error {
+	// While the store is down a lock must still be queued, and the other two fail by themselves.
+	if head, _ := a.Store.Shard(r.ctx, ref.Head()); head.Merge().Text != "" {
+		return refuse(http.StatusConflict, "this item has been merged into %q, which has its likes; use that id", head.Merge().Text)
+	}
+	return nil
 }

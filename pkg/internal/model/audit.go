@@ -25,7 +25,7 @@ type Action struct {
 	Moved
 	// Until is when a block ends.
 	Until int64 `dynamodbav:"until,omitempty"`
-	// Previous is what the job replaced, and StatedAt the time of the fact that replaced it. Both are set only if it did.
+	// Previous is what stood before the job's act, and StatedAt the time of the job's fact. Both are set only if that came to stand.
 	Previous *Previous `dynamodbav:"previous,omitempty"`
 	StatedAt int64     `dynamodbav:"statedAt,omitempty"`
 }
@@ -47,7 +47,6 @@ type Moved struct {
 // Previous is enough of a fact to state it again.
 type Previous struct {
 	Value
-	At     int64  `dynamodbav:"at,omitempty"`
 	Reason string `dynamodbav:"reason,omitempty"`
 }
 
@@ -74,11 +73,11 @@ func (j Job) Action(outcome string) Action {
 	return action
 }
 
-// Turned adds to an entry what its job replaced.
-func (a Action) Turned(turn Turn) Action {
-	a.Previous = &Previous{Value: turn.Before.Value, At: turn.Before.At, Reason: turn.Before.Reason}
-	a.StatedAt = turn.After.At
-	a.Until = turn.After.Until
+// Stated adds to an entry the fact that its job has made stand, and what stood before.
+func (a Action) Stated(fact Fact, previous Previous) Action {
+	a.Previous = &previous
+	a.StatedAt = fact.At
+	a.Until = fact.Until
 	return a
 }
 
@@ -104,13 +103,10 @@ func (a Action) Stands(standing Fact) bool {
 	return standing.At == fact.At && standing.On == fact.On
 }
 
-// Reversible reports whether the entry says what stood before, and that can be stated again.
-func (a Action) Reversible() bool { return a.Previous != nil && a.Fact().HasOpposite() }
-
 // Undoing is the job that puts back what stood before the entry, as a part of the undoing of its act.
 // There is none if that was a block whose user has been erased since, as a block needs their id.
 func (a Action) Undoing(undo Job, user Name) (job Job, can bool) {
-	if !a.Reversible() {
+	if a.Previous == nil || !a.Fact().HasOpposite() {
 		return job, false
 	}
 	fact := a.Fact()

@@ -47,7 +47,7 @@ func withoutErased(action model.Action, names map[model.UserKey]model.Name) mode
 	}
 	action.Reason = ""
 	if action.Previous != nil {
-		action.Previous = &model.Previous{Value: action.Previous.Value, At: action.Previous.At}
+		action.Previous = &model.Previous{Value: action.Previous.Value}
 	}
 	return action
 }

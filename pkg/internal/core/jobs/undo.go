@@ -3,7 +3,6 @@ package jobs
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/core/ledger"
@@ -104,13 +103,7 @@ func (j *Jobs) undoing(undo model.Job) stage {
 	}
 }
 
-func (j *Jobs) undo(ctx context.Context, undo model.Job, entry model.Action, name model.Name) (err error) {
-	if !entry.Reversible() {
-		return nil
-	}
-	if entry.Previous, err = j.beforeAct(ctx, entry); err != nil {
-		return err
-	}
+func (j *Jobs) undo(ctx context.Context, undo model.Job, entry model.Action, name model.Name) error {
 	job, can := entry.Undoing(undo, name)
 	if !can {
 		return nil
@@ -125,23 +118,6 @@ func (j *Jobs) undo(ctx context.Context, undo model.Job, entry model.Action, nam
 	return j.Start(ctx, job)
 }
 
-// beforeAct is what stood before the first of an act's entries about one thing. A request that was sent twice has left two.
-func (j *Jobs) beforeAct(ctx context.Context, entry model.Action) (*model.Previous, error) {
-	previous := entry.Previous
-	for previous.At != 0 {
-		entries, err := j.Store.Actions(ctx, store.ListOfAct(entry.Act), model.At(previous.At+1, ""), undosPerPage)
-		i := slices.IndexFunc(entries, func(earlier model.Action) bool {
-			return earlier.Reversible() && earlier.StatedAt == previous.At && earlier.Previous.At < previous.At &&
-				earlier.Fact().Blank() == entry.Fact().Blank()
-		})
-		if err != nil || i < 0 {
-			return previous, err
-		}
-		previous = entries[i].Previous
-	}
-	return previous, nil
-}
-
 // awaiting adds up what the undoing's own jobs have moved, and has the sweep go round again while any is unfinished.
 func (j *Jobs) awaiting(undo model.Job, p *Progress) stage {
 	return func(ctx context.Context, from store.Key, _ *ledger.Tasks) (store.Key, error) {
@@ -152,8 +128,10 @@ func (j *Jobs) awaiting(undo model.Job, p *Progress) stage {
 		for _, entry := range entries {
 			p.Likes += entry.Likes
 			p.Private += entry.Private
-			p.Swept++
 			p.Missed = p.Missed || entry.Outcome == model.Started
+			if entry.Previous != nil {
+				p.Swept++
+			}
 		}
 		return nextOf(entries, actPage), err
 	}

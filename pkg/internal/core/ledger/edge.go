@@ -48,19 +48,20 @@ func (d *draft) revise(task *EdgeTask) {
 
 func (d *draft) deletedAt(e model.Edge) int64 {
 	head, home := d.rows.Shards[e.Head()], d.rows.Shards[d.homeOf(e)]
-	return unlessAfter(cmp.Or(home.Merge(), head.Merge()), max(head.DeletedAt(), home.DeletedAt()))
+	return fenceUpTo(cmp.Or(home.Merge(), head.Merge()), max(head.DeletedAt(), home.DeletedAt()))
 }
 
 func (d *draft) erasedAt(key model.UserKey) int64 {
-	return unlessAfter(d.rows.Users[key].Merge(), d.rows.Users[key].ErasedAt())
+	return fenceUpTo(d.rows.Users[key].Merge(), d.rows.Users[key].ErasedAt())
 }
 
-// unlessAfter sets aside a fence that came after a merge. What is still under the old id is its heir's by then.
-func unlessAfter(merge model.Fact, fence int64) int64 {
+// fenceUpTo sets aside a fence that came after a merge, since what is still under the old id is its heir's by then.
+// The one that it replaced still holds, which is why the merge keeps that one's time.
+func fenceUpTo(merge model.Fact, fence int64) int64 {
 	if merge.On && fence > merge.At {
-		return 0
+		return merge.Number
 	}
-	return fence
+	return max(fence, merge.Number)
 }
 
 // fenceOf is the time up to which an erasure or a deletion drops an edge's changes.

@@ -16,11 +16,11 @@ func (l *Ledger) Enforce(ctx context.Context, job model.Job) error {
 		if err := l.readFor(ctx, d.rows, func() store.Keys { return d.jobNeeds(job) }); err != nil {
 			return err
 		}
-		reason, err := l.reasonOfBlock(ctx, d.rows.Standing(job.Fact), d.rows.Users[job.Fact.User])
+		previous, err := l.beforeAct(ctx, job, d.rows)
 		if err != nil {
 			return err
 		}
-		return d.enforce(job, reason)
+		return d.enforce(job, previous)
 	})
 }
 
@@ -30,19 +30,7 @@ func (l *Ledger) Judge(ctx context.Context, job model.Job) error {
 	if err := l.readFor(ctx, d.rows, func() store.Keys { return d.jobNeeds(job) }); err != nil {
 		return err
 	}
-	return d.enforce(job, "")
-}
-
-// reasonOfBlock is kept apart from the fact, and an undoing must be able to put it back.
-func (l *Ledger) reasonOfBlock(ctx context.Context, standing model.Fact, user model.User) (string, error) {
-	if standing.Field != model.FieldBlock || !standing.On {
-		return "", nil
-	}
-	blocks, err := l.Store.Block(ctx, user)
-	if len(blocks) == 0 {
-		return "", err
-	}
-	return blocks[0].Reason, err
+	return d.enforce(job, model.Previous{})
 }
 
 // jobNeeds names the rows that a job reads, as far as those that the draft has can tell.
@@ -73,9 +61,9 @@ func (d *draft) jobNeeds(job model.Job) (keys store.Keys) {
 	return keys
 }
 
-func (d *draft) enforce(job model.Job, formerReason string) error {
+func (d *draft) enforce(job model.Job, previous model.Previous) error {
+	job.Fact = d.withFence(job.Fact)
 	f, before := job.Fact, d.rows.Standing(job.Fact)
-	before.Reason = formerReason
 	after, err := job.Against(before)
 	if err != nil {
 		return err
@@ -94,7 +82,7 @@ func (d *draft) enforce(job model.Job, formerReason string) error {
 	turn := model.Turn{Before: before, After: after}
 	d.tx.Turns = append(d.tx.Turns, turn)
 	if job.Act != "" {
-		d.tx.Action = new(job.Action(model.Started).Turned(turn))
+		d.tx.Action = new(job.Action(model.Started).Stated(after, previous))
 	}
 	switch {
 	case f.Field == model.FieldUserMerge:

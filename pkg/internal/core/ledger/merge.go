@@ -3,6 +3,7 @@ package ledger
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/likes/likes/pkg/internal/backend/store"
 	"github.com/likes/likes/pkg/internal/model"
@@ -52,6 +53,17 @@ func (d *draft) shardsAfterMerges(ref model.Ref) store.Keys {
 	head := d.rows.Shards[ref.Head()]
 	head.Ref = ref
 	return store.Keys{Shards: store.ShardKeys(head)}
+}
+
+// withFence has a merge keep the time at which its subject was last erased or deleted. It leaves any other fact as it is.
+func (d *draft) withFence(f model.Fact) model.Fact {
+	switch f.Field {
+	case model.FieldUserMerge:
+		f.Number = fenceUpTo(f, d.rows.Users[f.User].ErasedAt())
+	case model.FieldItemMerge:
+		f.Number = fenceUpTo(f, d.rows.Shards[f.Ref.Head()].DeletedAt())
+	}
+	return f
 }
 
 func unmergeable(why string) error { return fmt.Errorf("%w: %s", model.RefusedUnmergeable, why) }
@@ -107,24 +119,32 @@ func refuseMerge(from, into model.Shard) error {
 	return nil
 }
 
-// inheritance is what an item's merge states of the one that it becomes, and of itself. An author, a parent or a date goes only to one that has none.
+// inheritance is what an item's merge states of the one that it becomes, and of itself.
 func (d *draft) inheritance(merge model.Fact) (given, left []model.Fact) {
 	ref, _ := d.itemAfterMerges(merge.Into())
-	from, into := d.rows.Shards[merge.Ref.Head()], d.rows.Shards[ref.Head()]
-	for _, f := range from.Facts {
-		switch {
-		case f.Field == model.FieldTotal:
+	facts := d.rows.Shards[merge.Ref.Head()].Facts
+	for _, f := range facts {
+		if f.Field == model.FieldTotal {
 			sum, none := d.movedTotal(f, ref, merge.At)
 			given, left = append(given, sum), append(left, none)
-		case f.Field == model.FieldAuthor && from.Circle() != into.Circle():
+		}
+	}
+	return append(given, d.inheritedDescription(merge.Ref, ref, facts)...), left
+}
+
+// inheritedDescription is what some facts of a merged item say of its heir. An author, a parent or a date goes only to one that has none.
+func (d *draft) inheritedDescription(from, into model.Ref, facts []model.Fact) (given []model.Fact) {
+	for _, f := range facts {
+		switch {
+		case f.Field == model.FieldAuthor && d.rows.Shards[from.Head()].Circle() != d.rows.Shards[into.Head()].Circle():
 			// They would come to see a private item.
-		case f.On && f.Field.Traits().Registers:
-			gift := ref.Fact(f.Field, f.Value, f.Origin())
+		case f.On && f.Field != model.FieldTotal && f.Field.Traits().Registers:
+			gift := into.Fact(f.Field, f.Value, f.Origin())
 			gift.Weak = f.Field != model.FieldRegistered
 			given = append(given, gift)
 		}
 	}
-	return given, left
+	return given
 }
 
 // movedTotal returns the total that an item has once another's is added to it, and the 0 that the other is left with.
@@ -136,15 +156,30 @@ func (d *draft) movedTotal(total model.Fact, into model.Ref, at int64) (sum, non
 	return sum, none
 }
 
-// passOnTotals deals with the totals that come for an item after its merge, and returns the other facts.
-// One of a reaction that the item had none of is added, and any other is taken for a repeat.
-func (d *draft) passOnTotals(ref model.Ref, stated []model.Fact) (others []model.Fact) {
+// overtaken is what an item's heir would have inherited of some facts, had they not still been queued at the merge.
+func (d *draft) overtaken(ref model.Ref, stated []model.Fact) []model.Fact {
 	into, since := d.itemAfterMerges(ref)
+	earlier := slices.DeleteFunc(slices.Clone(stated), func(f model.Fact) bool { return f.At >= since || d.wasDeletedBeforeMerge(f) })
+	return d.inheritedDescription(ref, into, earlier)
+}
+
+func (d *draft) wasDeletedBeforeMerge(f model.Fact) bool {
+	head := d.rows.Shards[f.Ref.Head()]
+	return f.Origin() <= fenceUpTo(head.Merge(), head.DeletedAt())
+}
+
+// passOnFacts gives an item's heir the facts that come after the merge, and returns those that the item is to have too.
+// A total of a reaction that the item had none of is added, and any other is taken for a repeat.
+func (d *draft) passOnFacts(ref model.Ref, stated []model.Fact) (others []model.Fact) {
+	into, since := d.itemAfterMerges(ref)
+	if given := d.overtaken(ref, stated); len(given) > 0 {
+		d.stateOfItem(into, given)
+	}
 	for _, f := range stated {
 		switch {
 		case since == 0 || f.Field != model.FieldTotal:
 			others = append(others, f)
-		case !d.rows.Shards[ref.Head()].Facts.Standing(f).On:
+		case !d.rows.Shards[ref.Head()].Facts.Standing(f).On && !d.wasDeletedBeforeMerge(f):
 			sum, none := d.movedTotal(f, into, since)
 			d.stateOfItem(into, []model.Fact{sum})
 			d.stateOfItem(ref, []model.Fact{none})

@@ -77,7 +77,7 @@ func (w *world) apply(tasks ...Task) {
 // enforce returns the entry of the audit trail, if the job changed anything.
 func (w *world) enforce(job model.Job) (*model.Action, error) {
 	d := w.draftReading(func(d *draft) store.Keys { return d.jobNeeds(job) })
-	err := d.enforce(job, "")
+	err := d.enforce(job, model.Previous{Value: d.rows.Standing(job.Fact).Value})
 	w.keep(d)
 	return d.tx.Action, err
 }

@@ -87,14 +87,17 @@ type ItemTask struct {
 
 func (t *ItemTask) Item() model.Ref             { return t.Ref }
 func (t *ItemTask) user() (model.UserKey, bool) { return "", false }
-func (t *ItemTask) fits(d *draft) bool          { return d.hasRoomFor(rowsPerItem) }
-func (t *ItemTask) do(d *draft)                 { d.stateOfItem(t.Ref, d.passOnTotals(t.Ref, t.Facts)) }
+func (t *ItemTask) fits(d *draft) bool          { return d.hasRoomFor(rowsPerItem + len(d.item(t.Ref)) - 1) }
+func (t *ItemTask) do(d *draft)                 { d.stateOfItem(t.Ref, d.passOnFacts(t.Ref, t.Facts)) }
 
 func (t *ItemTask) needs(d *draft) store.Keys {
 	became, _ := d.itemAfterMerges(t.Ref)
 	keys := store.Keys{Shards: []model.ShardKey{t.Ref.Head(), became.Head()}}
 	if _, read := d.rows.Shards[t.Ref.Head()]; read {
 		keys.Add(d.itemNeeds(t.Ref, t.Facts))
+	}
+	if _, read := d.rows.Shards[became.Head()]; read && became != t.Ref {
+		keys.Add(d.itemNeeds(became, d.overtaken(t.Ref, t.Facts)))
 	}
 	return keys
 }

@@ -29,9 +29,9 @@ func Check(row client.Row, accepts client.Config, now time.Time) error {
 	case client.KindCircle:
 		return cmp.Or(item, checkCircle(row), times)
 	case client.KindUserMerge:
-		return cmp.Or(checkPerson("user", row.User, row.Key), model.CheckID("into", row.Into), checkDated(row), times)
+		return cmp.Or(checkPerson("user", row.User, row.Key), checkMerge(row), times)
 	case client.KindItemMerge:
-		return cmp.Or(item, model.CheckID("into", row.Into), checkDated(row), times)
+		return cmp.Or(item, checkMerge(row), times)
 	case client.KindHidden:
 		return cmp.Or(item, times)
 	case client.KindMember:
@@ -57,7 +57,7 @@ func Check(row client.Row, accepts client.Config, now time.Time) error {
 		return cmp.Or(subject, checkIfGiven("value", row.Value), times)
 	}
 	return fmt.Errorf("kind %.64q is not one of item, author, parent, total, unlikes, block, unblock, erasure, deletion, lock, author_block, removal, "+
-		"circle, hidden, member, user_merge, item_merge", row.Kind)
+		"circle, hidden, member, user_merge, item_merge, inbox_seen", row.Kind)
 }
 
 // OfferOf is the reactions of a type, as a stack's config tells them.
@@ -200,6 +200,16 @@ func checkName(field, name string, allowed []string) error {
 		return errors.New(field + " is missing or empty")
 	case !slices.Contains(allowed, name):
 		return fmt.Errorf("%s %.64q is not one of %s", field, name, strings.Join(allowed, ", "))
+	}
+	return nil
+}
+
+func checkMerge(row client.Row) error {
+	if err := cmp.Or(model.CheckID("into", row.Into), checkDated(row)); err != nil {
+		return err
+	}
+	if row.ClearedAt.After(row.At) {
+		return errors.New("cleared_at is later than at")
 	}
 	return nil
 }

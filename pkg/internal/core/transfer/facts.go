@@ -71,8 +71,10 @@ func (r goodRow) fact(now int64) model.Fact {
 	switch field {
 	case model.FieldUserMerge:
 		fact = model.UserMergeOf(fact.User, r.Into, fact.At)
+		fact.Number = model.Micros(r.ClearedAt)
 	case model.FieldItemMerge:
 		fact.Text = r.Into
+		fact.Number = model.Micros(r.ClearedAt)
 	case model.FieldMember:
 		fact = fact.User.Member(r.Circle, fact.On, fact.At)
 	case model.FieldCircle:
@@ -126,9 +128,9 @@ func rowOf(f model.Fact) client.Row {
 			row.Reason, row.Until = f.Reason, model.Time(f.Until)
 		}
 	case model.FieldUserMerge:
-		row.Into = f.UserID
+		row.Into, row.ClearedAt = f.UserID, model.Time(f.Number)
 	case model.FieldItemMerge:
-		row.Into = f.Text
+		row.Into, row.ClearedAt = f.Text, model.Time(f.Number)
 	case model.FieldCircle, model.FieldMember:
 		row.Circle, row.Removed = f.Text, !f.On
 	case model.FieldAuthorBlock:

@@ -33,8 +33,8 @@ var fieldsByKind = map[string]slip.Fields{
 	client.KindRemoval:     fieldsNamed(ofItem + "job keys criteria removed by_admin"),
 	client.KindBlock:       fieldsNamed("user reason until by_admin"),
 	client.KindUnblock:     fieldsNamed("key by_admin"),
-	client.KindUserMerge:   fieldsNamed("user key into"),
-	client.KindItemMerge:   fieldsNamed(ofItem + "into"),
+	client.KindUserMerge:   fieldsNamed("user key into cleared_at"),
+	client.KindItemMerge:   fieldsNamed(ofItem + "into cleared_at"),
 	client.KindErasure:     fieldsNamed("key"),
 	client.KindAuthorBlock: fieldsNamed("author author_key user key removed"),
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/likes/likes/pkg/client"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func (s *stack) merge(merge client.Merge) client.Job {
@@ -75,6 +76,26 @@ func TestBlockFollowsAMergedUser(t *testing.T) {
 	must(s.Admin.Unblock(ctx, "new"))
 	s.merge(client.Merge{From: "old", Into: "new"})
 	s.onceStored(func() { assert.EqualValues(t, 2, s.count(x)+s.count(y), "a repeat does not block them again") })
+}
+
+func TestAuthorThatWasStillQueuedAtAMergeGoesToTheNewItem(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	s.like("A", x)
+	s.merge(client.Merge{Type: "post", From: "X", Into: "Y"})
+	s.load(client.Row{Kind: client.KindAuthor, Type: "post", Item: "X", Author: "W", At: s.Clock.Now().Add(-time.Minute)})
+	assert.Contains(t, s.received("W").Items, client.Received{Item: "Y", Count: 1, Score: 1})
+}
+
+func TestOldIDOfAMergedItemCannotSeemToBeHiddenOrLocked(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	s.like("A", x)
+	must(s.Admin.Merge(ctx, client.Merge{Type: "post", From: "X", Into: "Y"}))
+	s.Drain()
+	for _, change := range []string{"hidden=true", "locked=true", "circle=team"} {
+		s.refuses(s.send(s.Admin.Token, "PUT /v1/items/post?item=X&"+change, ""), 409, "merged into")
+	}
 }
 
 func TestMergedItemAddsItsTotalsOnceAndKeepsItsRemovals(t *testing.T) {
@@ -180,6 +201,64 @@ func TestOldIDMayBeErasedOrDeletedBeforeItsMergeHasRun(t *testing.T) {
 		assert.Equal(t, []string{"team"}, s.circles("new"))
 		assert.EqualValues(t, 1, s.received("new").Total)
 	})
+}
+
+func TestWhatWentBeforeAMergeStaysGoneWhenTheOldIDIsClearedAgain(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	s.like("old", z)
+	s.like("A", x)
+	s.Drain()
+	older := s.export()
+	clearOldIDs := func() {
+		must(s.Admin.Erase(ctx, "old"))
+		must(s.Admin.DeleteItem(ctx, x))
+		s.Drain()
+	}
+	clearOldIDs()
+	s.merge(client.Merge{From: "old", Into: "new"})
+	s.merge(client.Merge{Type: "post", From: "X", Into: "Y"})
+	clearOldIDs()
+
+	moved := start(t)
+	moved.load(s.export()...)
+	for _, s := range []*stack{s, moved} {
+		s.load(older...)
+		assert.Empty(t, s.likers(z))
+		assert.Empty(t, s.likers(y))
+	}
+}
+
+func TestImportedMergeCannotHaveBeenClearedAfterItWasMade(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	s.like("A", x)
+	merge := client.Row{Kind: client.KindItemMerge, Type: "post", Item: "X", Into: "Y", At: time.Unix(100, 0), ClearedAt: time.Unix(101, 0)}
+	refused := must(s.Admin.Import(ctx, []client.Row{merge})).Refused
+	require.Len(t, refused, 1)
+	assert.Contains(t, refused[0].Detail, "cleared_at is later than at")
+	s.onceStored(func() { assert.Equal(t, []string{"A"}, s.likers(x)) })
+}
+
+func TestDeletingAnOldIDLetsNoRepeatedImportAddToItsHeir(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	total := func(item string, count int64) client.Row {
+		return client.Row{Kind: client.KindTotal, Type: "post", Item: item, Count: count, At: time.Unix(100, 0)}
+	}
+	file := []client.Row{total("X", 5), total("Z", 30), {Kind: client.KindAuthor, Type: "post", Item: "Z", Author: "W", At: time.Unix(100, 0)}}
+	s.load(file...)
+	must(s.Admin.DeleteItem(ctx, z))
+	s.Drain()
+	s.merge(client.Merge{Type: "post", From: "X", Into: "Y"})
+	s.merge(client.Merge{Type: "post", From: "Z", Into: "Y"})
+	must(s.Admin.DeleteItem(ctx, x))
+	s.Drain()
+
+	s.load(file...)
+	assert.EqualValues(t, 5, s.count(y))
+	assert.Empty(t, must(s.Admin.Item(ctx, y)).Author)
+	s.RequireExact()
 }
 
 func TestWhatIsSaidOfAnOldIDReachesItsHeir(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/tool/tap"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -34,12 +35,42 @@ func TestActIsUndoneWholeWhateverItsSize(t *testing.T) {
 	require.Len(t, s.audit(client.AuditFilter{Act: "ring"}), accounts+1)
 
 	job := s.undo(moderator, "ring")
-	assert.Equal(t, []any{"undo", true, int64(accounts - 1)}, []any{job.Kind, job.Done, job.Likes})
+	assert.Equal(t, []any{"undo", true, int64(accounts - 1), int64(accounts)}, []any{job.Kind, job.Done, job.Likes, job.Swept})
 	assert.Equal(t, []string{"earlier"}, collect(s.Admin.AllBlocks(ctx), func(b client.Block) string { return b.Reason }))
 	assert.Equal(t, "earlier 1h0m0s", s.blockOf(rows[0].User))
 	assert.EqualValues(t, accounts-1, s.count(x))
 	assert.Equal(t, "409 changed", refusedAs(moderator.Undo(ctx, "ring", client.UndoOpts{})))
 	s.RequireExact()
+}
+
+func TestEveryTryOfARequestSaysWhatStoodBeforeItsAct(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	moderator := s.moderator("M")
+	until := s.Clock.Now().Add(time.Hour).Truncate(time.Second).UTC()
+	must(moderator.Block(ctx, "A", client.BlockOpts{Reason: "earlier", Until: until}))
+	for range 3 {
+		must(moderator.InAct("ring").Block(ctx, "A", client.BlockOpts{Reason: "ring"}))
+	}
+	s.Drain()
+
+	earlier := client.Previous{On: true, Until: until, Reason: "earlier"}
+	previous := collect(moderator.AllAudit(ctx, client.AuditFilter{Act: "ring"}), func(e client.AuditEntry) client.Previous { return *e.Previous })
+	assert.Equal(t, []client.Previous{earlier, earlier, earlier}, previous)
+	assert.EqualValues(t, 1, s.undo(moderator, "ring").Swept)
+	assert.Equal(t, "earlier", must(s.Admin.Blocks(ctx, client.Page{})).Users[0].Reason)
+}
+
+func TestLaterStepsOfAJobDoNotLookUpWhatStoodBefore(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	callsOfSteps := func(moderator *client.Client, ref client.Ref) int {
+		must(moderator.Describe(ctx, ref, client.ItemOpts{Locked: new(true)}))
+		steps := s.Take(s.Config.BulkQueue)
+		return s.Calls(func() { assert.Empty(t, s.DeliverFrom(s.Config.BulkQueue, steps...)) })[tap.DynamoDB]
+	}
+	moderator := s.moderator("M")
+	assert.Equal(t, callsOfSteps(moderator, x), callsOfSteps(moderator.InAct("ring"), y))
 }
 
 func TestUndoOfAnActThatHasPartlyChangedIsRefusedUnlessItAsksForTheRest(t *testing.T) {
