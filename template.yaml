@@ -45,7 +45,7 @@ Parameters:
     Type: String
     Default: "false"
     AllowedValues: ["false", "true"]
-    Description: Whether the stack has the relay function. make deploy sets it from likes.yaml.
+    Description: Whether the stack has the relay function. likes deploy sets it from likes.yaml.
   RelayConcurrency: {Type: Number, Default: 50, MinValue: 2, MaxValue: 1000, Description: The most instances of the relay at once. Each makes up to ten posts at a time.}
   WebhookSecretsPath:
     Type: String
@@ -279,6 +279,7 @@ Resources:
         Unlike: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/likes/{type}"}}
         NameAuthor: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: PUT, Path: "/v1/items/{type}"}}
         Claim: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/claims"}}
+        Seen: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: PUT, Path: "/v1/inbox/seen"}}
         DeleteItem: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/items/{type}"}}
         Block: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: PUT, Path: "/v1/blocks"}}
         Unblock: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/blocks"}}
@@ -317,6 +318,7 @@ Resources:
                 - !If [OwnEdges, !Sub "${EdgesTable.Arn}/index/likers", !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingEdgesTable}/index/likers"]
                 - !If [OwnCounters, !Sub "${CountersTable.Arn}/index/authored", !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}/index/authored"]
                 - !If [OwnCounters, !Sub "${CountersTable.Arn}/index/children", !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}/index/children"]
+                - !If [OwnCounters, !Sub "${CountersTable.Arn}/index/inbox", !Sub "arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${ExistingCountersTable}/index/inbox"]
             # It writes no count. These rows are work that it has saved, and can be lost.
             - Effect: Allow
               Action: [dynamodb:PutItem]
@@ -355,6 +357,8 @@ Resources:
         Received: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/received/{type}"}}
         Top: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/top/{type}"}}
         Authors: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/authors/{type}"}}
+        Inbox: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/inbox"}}
+        History: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/history/{type}"}}
         Config: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/config"}}
         Button: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/like-button.js"}}
         Picker: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/like-picker.js"}}
@@ -719,6 +723,8 @@ Resources:
         - {AttributeName: authorKey, AttributeType: S}
         - {AttributeName: authoredAt, AttributeType: S}
         - {AttributeName: parentKey, AttributeType: S}
+        - {AttributeName: inboxKey, AttributeType: S}
+        - {AttributeName: inboxAt, AttributeType: S}
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
       GlobalSecondaryIndexes:
         - IndexName: authored
@@ -726,6 +732,9 @@ Resources:
           Projection: {ProjectionType: ALL}
         - IndexName: children
           KeySchema: [{AttributeName: parentKey, KeyType: HASH}, {AttributeName: pk, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+        - IndexName: inbox
+          KeySchema: [{AttributeName: inboxKey, KeyType: HASH}, {AttributeName: inboxAt, KeyType: RANGE}]
           Projection: {ProjectionType: KEYS_ONLY}
 
   LiveQueue:

@@ -22,6 +22,8 @@ info:
       marked for it, and read the rankings, any item's likers and any user's list. None of this applies to a private type, or while
       they are blocked. They get 403 `admins_decision` for reversing an admin's block, lock, hiding or removal, or for 30 days
       an admin's unblock, unlock or unhiding.
+    - **viewer**: `scope` holds `likes/view`, and none of the others. It is no user. It reads counts, rankings of items, history and
+      the budget, but nothing of a private type or of an item that is not public. It gets 403 while its `sub` is blocked.
     - **admin**: `scope` holds `likes/admin`. It may use every route, with no limits.
 
     `scp`, `roles` and `permissions` count as `scope` does, and each only within its issuer's `grants`.
@@ -218,6 +220,51 @@ paths:
         "200":
           description: Best first.
           content: {application/json: {schema: {$ref: "#/components/schemas/AuthorsPage"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/history/{type}:
+    get:
+      operationId: history
+      summary: The score by day of an item, an author or a whole type (author, viewer, moderator, backend)
+      description: An author may read their own and their items'. Hidden items are in no author's or type's history.
+      parameters:
+        - $ref: "#/components/parameters/type"
+        - {name: item, in: query, schema: {$ref: "#/components/schemas/Id"}}
+        - {name: author, in: query, schema: {$ref: "#/components/schemas/Id"}}
+        - {name: days, in: query, description: "Only a whole type has over 30.", schema: {type: integer, minimum: 1, maximum: 365, default: 30}}
+        - $ref: "#/components/parameters/user"
+      responses:
+        "200":
+          description: Each UTC day up to today, oldest first.
+          content: {application/json: {schema: {$ref: "#/components/schemas/History"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/inbox:
+    get:
+      operationId: inbox
+      summary: What has been liked of the user's in the last 90 days, on the types with `inbox` (user)
+      parameters:
+        - $ref: "#/components/parameters/user"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: One entry for each item, latest first. A page may be short and still have a next.
+          content: {application/json: {schema: {$ref: "#/components/schemas/InboxPage"}}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Failed"}
+  /v1/inbox/seen:
+    put:
+      operationId: markSeen
+      summary: Mark the user's entries up to a time as seen (user)
+      description: The mark never moves back, nor past the present.
+      parameters:
+        - {name: until, in: query, required: true, description: "The `at` of the latest entry that was shown.", schema: {type: string, format: date-time}}
+        - $ref: "#/components/parameters/user"
+      responses:
+        "200":
+          description: Stored.
+          content: {application/json: {schema: {type: object}}}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /v1/config:
@@ -593,11 +640,13 @@ paths:
   /v1/investigate/{type}:
     get:
       operationId: investigate
-      summary: Look for groups that move together among an item's newest 500 likes (moderator)
+      summary: Look for groups that move together among the last 500 likes to arrive on an item (moderator)
       description: It changes nothing. Likes that a block or a removal hides are not looked at.
       parameters:
         - $ref: "#/components/parameters/type"
         - $ref: "#/components/parameters/item"
+        - {name: since, in: query, schema: {$ref: "#/components/schemas/Time"}, description: "Only likes that arrived at or after this time."}
+        - {name: until, in: query, schema: {$ref: "#/components/schemas/Time"}, description: "Only likes that arrived before this time."}
       responses:
         "200":
           description: What was found.
@@ -608,7 +657,7 @@ paths:
     get:
       operationId: suspects
       summary: The rising items in which a scheduled investigation found a group, the newest finding first (moderator)
-      description: An item leaves the list after a week, once removals or blocks have hidden as many of its likes as half the group gave, or when a later investigation finds nothing.
+      description: An item leaves the list after a week, once most of the group's likes of it no longer count, or when a later investigation finds nothing.
       responses:
         "200":
           description: At most 100 items.
@@ -677,11 +726,11 @@ paths:
   /v1/status:
     get:
       operationId: status
-      summary: Queues, stores and reconcile (admin)
+      summary: Queues, stores, reconcile and the budget (admin, viewer)
       responses:
         "200":
-          description: The stack's health.
-          content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}
+          description: The stack's health. A viewer gets only `budget`.
+          content: {application/json: {schema: {anyOf: [{$ref: "#/components/schemas/Status"}, {$ref: "#/components/schemas/Spending"}]}}}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Failed"}
   /v1/checks:
@@ -934,7 +983,38 @@ components:
       required: [items]
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Ranked"}}
+        partial: {type: boolean, description: "The ranking may lack items for now. G5 in guarantees.md says when."}
         next: {type: string, description: "Absent on the last page."}
+    History:
+      type: object
+      required: [days]
+      properties:
+        days: {type: array, items: {$ref: "#/components/schemas/DayScore"}}
+        as_of: {type: string, format: date-time, description: "Later likes are not in it. A whole type has none until the first daily check."}
+    DayScore:
+      type: object
+      required: [day, score]
+      properties:
+        day: {type: string, format: date}
+        score: {type: integer, format: int64, description: "Of the likes that began on that day and still stand."}
+    InboxPage:
+      type: object
+      required: [unseen, entries]
+      properties:
+        unseen: {type: integer, minimum: 0, maximum: 50, description: "Counts the entries of all pages, up to 50."}
+        entries: {type: array, items: {$ref: "#/components/schemas/InboxEntry"}}
+        next: {type: string, description: "Absent on the last page."}
+    InboxEntry:
+      type: object
+      required: [type, item, at, seen, count, users]
+      properties:
+        type: {type: string}
+        item: {$ref: "#/components/schemas/Id"}
+        parent: {$ref: "#/components/schemas/Id"}
+        at: {type: string, format: date-time, description: "When the latest like that was news was stored."}
+        seen: {type: boolean}
+        count: {type: integer, format: int64, minimum: 1, description: "The people but the author who hold a reaction that weighs above 0, visitors too."}
+        users: {type: array, maxItems: 3, items: {$ref: "#/components/schemas/Id"}, description: "The latest of them, if the type's `likers` lets the author see them."}
     Config:
       type: object
       required: [types, reactions, by_type]
@@ -942,6 +1022,8 @@ components:
         types: {type: array, items: {type: string}}
         reactions: {type: array, items: {type: string}, description: "Those of a type that names none of its own."}
         by_type: {type: object, additionalProperties: {$ref: "#/components/schemas/TypeConfig"}}
+        grant: {type: string, enum: [admin, moderate, view], description: "Only for a caller who may use the console."}
+        origins: {type: array, items: {type: string}, description: "The site's own, for those callers."}
     TypeConfig:
       type: object
       required: [reactions, weights, several, private, visitors, likers, top, lists]
@@ -960,6 +1042,7 @@ components:
         no_self: {type: boolean, description: "The type has `self: false`."}
         known_only: {type: boolean, description: "The type has `items: known`."}
         networks: {type: boolean, description: "A digest of each like's network is kept."}
+        inbox: {type: boolean}
     Claim:
       type: object
       required: [visitor]
@@ -1098,7 +1181,7 @@ components:
         can_undo: {type: boolean, description: "It stands, and the caller may undo it."}
     Previous:
       type: object
-      description: What an action replaced.
+      description: What stood before an entry's act, and what an undoing puts back.
       required: ["on"]
       properties:
         "on": {type: boolean, description: "The user was blocked, the item locked or the removal in force."}
@@ -1131,15 +1214,18 @@ components:
       required: [item, looked_at, visitors, newcomers, backdated, step_seconds, timeline, networks, groups, likes]
       properties:
         item: {$ref: "#/components/schemas/Id"}
-        looked_at: {type: integer, minimum: 0, maximum: 500, description: "How many likes the rest of the answer is about."}
-        more: {type: boolean, description: "The item has older likes, which were not looked at."}
+        looked_at: {type: integer, minimum: 0, maximum: 500, description: "How many likes the answer is about, apart from its timeline."}
+        more: {type: boolean, description: "Other likes arrived earlier, and were not looked at."}
+        since: {$ref: "#/components/schemas/Time"}
+        until: {$ref: "#/components/schemas/Time"}
+        timeline_cut: {type: boolean, description: "Over 10,000 likes could have arrived in the period, and only those with the latest dates were read."}
         visitors: {type: integer, minimum: 0, description: "Likes by people who were not signed in."}
         newcomers: {type: integer, minimum: 0, description: "Likes by accounts that have liked nothing else."}
         backdated: {type: integer, minimum: 0, description: "Live likes whose `at` was over a minute before their arrival."}
         step_seconds: {type: integer, minimum: 1, description: "The length of each stretch of the timeline."}
         timeline:
           type: array
-          description: Oldest first, with no stretch left out. A live like goes by its arrival, and an imported one by its own time.
+          description: All the likes of the period, oldest first, with no stretch left out. A live like goes by its arrival, and an imported one by its own time.
           items: {$ref: "#/components/schemas/Stretch"}
         networks: {type: array, items: {$ref: "#/components/schemas/NetworkLikes"}, description: "The largest first. Empty unless the type has `networks: true`."}
         groups: {type: array, items: {$ref: "#/components/schemas/Group"}, description: "The largest first."}
@@ -1165,10 +1251,11 @@ components:
         reason: {type: string, description: "A sentence that a moderator can check."}
     InvestigatedLike:
       type: object
-      required: [reaction]
+      required: [reaction, held]
       properties:
         user: {type: string, description: "Absent for a visitor."}
-        reaction: {type: string}
+        reaction: {type: string, description: "The newest of `held`."}
+        held: {type: array, items: {type: string}}
         at: {type: string, format: date-time, description: "When it arrived. Absent for a like that was imported without a time, which is in no stretch."}
         network: {$ref: "#/components/schemas/Network"}
         newcomer: {type: boolean}
@@ -1191,7 +1278,7 @@ components:
       description: A line of an import or an export; formats.md explains it.
       properties:
         v: {type: integer, format: int64, minimum: 0, description: "The format: 1, or a later one where the row needs it."}
-        kind: {type: string, enum: [item, author, block, unblock, parent, total, unlikes, erasure, deletion, lock, author_block, removal, circle, hidden, member, user_merge, item_merge], description: "Absent for a like or an unlike."}
+        kind: {type: string, enum: [item, author, block, unblock, parent, total, unlikes, erasure, deletion, lock, author_block, removal, circle, hidden, member, user_merge, item_merge, inbox_seen], description: "Absent for a like or an unlike."}
         type: {type: string}
         item: {$ref: "#/components/schemas/Id"}
         user: {$ref: "#/components/schemas/Id"}
@@ -1217,6 +1304,7 @@ components:
         criteria: {$ref: "#/components/schemas/RowCriteria"}
         circle: {$ref: "#/components/schemas/Id"}
         into: {$ref: "#/components/schemas/Id"}
+        cleared_at: {type: string, format: date-time, description: "On a merge, when the old id was last erased or deleted before it."}
         counts: {type: boolean, description: "False on a like that a block or a removal keeps out. An import goes by the rows of those."}
         by_admin: {type: boolean, description: "On a block, a lock, a hiding or a removal, or on its undoing: moderators may not reverse it."}
     RowCriteria:
@@ -1298,15 +1386,21 @@ components:
             evictions: {type: integer, format: int64, description: Keys dropped for lack of room since the server started.}
         dynamodb: {$ref: "#/components/schemas/Health"}
         reconcile: {$ref: "#/components/schemas/Reconciled"}
-        budget:
-          type: object
-          description: This month's, in US dollars at list prices.
-          required: [monthly, spent, as_of, closed_until]
-          properties:
-            monthly: {type: number, nullable: true, description: Null if the stack has no budget.}
-            spent: {type: number, nullable: true, description: "Null until the month has been priced, which `likes dev` never does."}
-            as_of: {type: string, format: date-time, nullable: true}
-            closed_until: {type: string, format: date-time, nullable: true, description: Null while the stack is open.}
+        budget: {$ref: "#/components/schemas/Budget"}
+    Spending:
+      type: object
+      required: [budget]
+      properties:
+        budget: {$ref: "#/components/schemas/Budget"}
+    Budget:
+      type: object
+      description: This month's, in US dollars at list prices.
+      required: [monthly, spent, as_of, closed_until]
+      properties:
+        monthly: {type: number, nullable: true, description: Null if the stack has no budget.}
+        spent: {type: number, nullable: true, description: "Null until the month has been priced, which `likes dev` never does."}
+        as_of: {type: string, format: date-time, nullable: true}
+        closed_until: {type: string, format: date-time, nullable: true, description: Null while the stack is open.}
     Checks:
       type: object
       additionalProperties: false

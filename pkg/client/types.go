@@ -145,6 +145,9 @@ type Config struct {
 	Types     []string              `json:"types"`
 	Reactions []string              `json:"reactions"`
 	ByType    map[string]TypeConfig `json:"by_type"`
+	// Grant is "admin", "moderate" or "view" for a caller who may use the console. Only they are told the site's Origins.
+	Grant   string   `json:"grant,omitempty"`
+	Origins []string `json:"origins,omitempty"`
 }
 
 // TypeConfig is how one type is liked. The first reaction is the default.
@@ -168,6 +171,8 @@ type TypeConfig struct {
 	KnownOnly bool `json:"known_only,omitempty"`
 	// Networks keeps a digest of each like's network.
 	Networks bool `json:"networks,omitempty"`
+	// Inbox tells authors of the likes of their items.
+	Inbox bool `json:"inbox,omitempty"`
 }
 
 // Of returns a type's settings. One that the stack no longer has, which an export may name, gets the default reactions.

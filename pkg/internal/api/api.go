@@ -20,6 +20,7 @@ import (
 	"github.com/likes/likes/pkg/internal/clock"
 	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/core/audit"
+	"github.com/likes/likes/pkg/internal/core/inbox"
 	"github.com/likes/likes/pkg/internal/core/investigate"
 	"github.com/likes/likes/pkg/internal/core/jobs"
 	"github.com/likes/likes/pkg/internal/core/ranking"
@@ -56,6 +57,7 @@ type API struct {
 	Sink     *telemetry.Sink
 
 	Reader     *reader.Reader
+	Inbox      *inbox.Reader
 	Writer     *writer.Writer
 	Rankings   ranking.Reader
 	Scout      *investigate.Scout
@@ -98,7 +100,7 @@ type accepted struct{ body any }
 
 func (a *API) serve(route Route) http.HandlerFunc {
 	timeout := requestTimeout
-	isAdmins := route.Action == access.Moderate || route.Action == access.Administer
+	isAdmins := slices.Contains([]access.Action{access.Moderate, access.Administer, access.SeeBudget}, route.Action)
 	if isAdmins {
 		timeout = adminTimeout
 	}

@@ -27,6 +27,9 @@ func (a *API) checks(r *request) (any, error) {
 		add(client.ServiceDynamoDB, store.Likers.Name, errorOf(a.Store.ShardLikes(r.ctx, ref.Head(), false, "", 1)))
 		add(client.ServiceDynamoDB, store.Authored.Name, errorOf(a.Store.Authored(r.ctx, list, "", 1)))
 		add(client.ServiceDynamoDB, store.Children.Name, errorOf(a.Store.Children(r.ctx, none, none, 1)))
+		if a.Types.HaveInbox() {
+			add(client.ServiceDynamoDB, store.Inbox.Name, errorOf(a.Store.NewsFor(r.ctx, list.Owner, "", 1)))
+		}
 	}
 	add(client.ServiceSQS, client.CheckConnection, errorOf(a.Lanes[0].Depth(r.ctx)))
 	return answer, nil

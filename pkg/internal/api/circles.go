@@ -34,7 +34,7 @@ func (a *API) circles(r *request) (any, error) {
 	if err = cmp.Or(err, limitErr, cursorErr); err != nil {
 		return nil, err
 	}
-	page, err := walk.CirclesOf(a.Store, model.KeyOf(user))(r.ctx, store.Key{Sort: after}, limit)
+	page, err := walk.FactsOf(a.Store, model.FieldMember, model.KeyOf(user))(r.ctx, store.Key{Sort: after}, limit)
 	answer := client.CirclesPage{Circles: []string{}, Next: l.seal(page.Next.Sort)}
 	for _, member := range page.Facts {
 		if member.On {

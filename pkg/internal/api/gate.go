@@ -34,7 +34,7 @@ func (a *API) pass(route Route, r *request) error {
 	// Someone who may not use the route learns nothing of how to.
 	slip := r.readParameters(route)
 	r.identify(route)
-	if route.traits&acting != 0 && (r.query.Has("user") || r.query.Has("author")) {
+	if route.traits&acting != 0 && (r.query.Has("user") || route.Action == access.Like && r.query.Has("author")) {
 		if err := a.allow(r, access.ActAs, access.Subject{}); err != nil {
 			return err
 		}
@@ -54,7 +54,7 @@ func (r *request) readParameters(route Route) error {
 
 // identify settles whom the request is made as.
 func (r *request) identify(route Route) {
-	r.who = access.Caller{Role: r.caller.Role, Moderates: r.caller.Moderates, IsVisitor: r.visitor != ""}
+	r.who = access.Caller{Role: r.caller.Role, Moderates: r.caller.Moderates, Views: r.caller.Views, IsVisitor: r.visitor != ""}
 	r.who.ActsAs = route.traits&acting != 0 && r.query.Has("user")
 	switch {
 	case r.who.ActsAs:
@@ -92,16 +92,20 @@ func (a *API) allowRoute(route Route, r *request, slip error) error {
 	switch {
 	case r.caller.Role == auth.Admin:
 		r.rank = model.RankAdmin
-	case r.needsGrant(route.Action, r.subject):
+	case r.who.Moderates && r.needsGrant(route.Action, r.subject):
 		r.rank = model.RankModerator
 	}
 	return err
 }
 
 func (a *API) ownerOf(action access.Action, r *request) (model.UserKey, error) {
-	if action == access.SeeJob {
+	switch {
+	case action == access.SeeJob:
 		p, _, err := a.progress(r)
 		return p.StartedBy, err
+	case action == access.SeeHistory && !r.query.Has("item"):
+		// A whole type's is that of the empty id, which nobody has.
+		return model.KeyOf(r.query.Get("author")), nil
 	}
 	ref, err := r.ref()
 	if err != nil {
@@ -110,7 +114,7 @@ func (a *API) ownerOf(action access.Action, r *request) (model.UserKey, error) {
 	return a.Reader.Author(r.ctx, a.viewer(r), ref)
 }
 
-// allow is access.Allow for a request. It reads whether a moderator is blocked only once that matters, and then once.
+// allow is access.Allow for a request. It reads whether a moderator or a viewer is blocked only once that matters, and then once.
 func (a *API) allow(r *request, action access.Action, subject access.Subject) error {
 	if err := access.Allow(r.who, action, subject); err != nil || !r.needsGrant(action, subject) {
 		return err
@@ -147,7 +151,7 @@ func (a *API) viewer(r *request) reader.Viewer {
 func (r *request) needsGrant(action access.Action, subject access.Subject) bool {
 	without := r.who
 	without.Moderates = false
-	return r.who.Moderates && access.Allow(without, action, subject) != nil
+	return r.who.Views || r.who.Moderates && access.Allow(without, action, subject) != nil
 }
 
 // about is the subject of a type's name. One that the stack no longer has may have been private.

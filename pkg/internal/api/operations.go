@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/likes/likes/pkg/client"
+	"github.com/likes/likes/pkg/internal/api/access"
 	"github.com/likes/likes/pkg/internal/backend/queue"
 	"github.com/likes/likes/pkg/internal/core/budget"
 	"github.com/likes/likes/pkg/internal/core/reconcile"
@@ -22,6 +23,9 @@ func health(call func() error) client.Health {
 }
 
 func (a *API) status(r *request) (any, error) {
+	if !a.may(r, access.Administer, r.subject) {
+		return map[string]client.Budget{"budget": a.budget(r.ctx)}, nil
+	}
 	status := client.Status{Size: a.Config.Size}
 	// A job's step can pass a message on, so no order of reading makes this a snapshot.
 	for _, lane := range a.Lanes {

@@ -17,6 +17,7 @@ import (
 // What an issuer's tokens may be granted. Every issuer grants GrantUser.
 const (
 	GrantUser     = "user"
+	GrantView     = "view"
 	GrantAct      = "act"
 	GrantAdmin    = "admin"
 	GrantModerate = "moderate"
@@ -63,7 +64,7 @@ func (k OwnKey) AsIssuer() Issuer {
 	issuer := Issuer{
 		Name:      k.Issuer,
 		UserClaim: cmp.Or(k.UserClaim, defaultUserClaim),
-		Grants:    []string{GrantAct, GrantModerate, GrantAdmin},
+		Grants:    []string{GrantView, GrantAct, GrantModerate, GrantAdmin},
 	}
 	if k.Audience != "" {
 		issuer.Audiences = []string{k.Audience}
@@ -109,7 +110,7 @@ func readIssuers(at place, written []*issuerYAML, dir string) (issuers []Issuer)
 		if len(w.UserPrefix) > maxPrefixBytes || like.CheckID(cmp.Or(w.UserPrefix, "none")) != nil {
 			entry.key("user_prefix").or(entry).fault("user_prefix takes up to %d bytes with no control character", maxPrefixBytes)
 		}
-		entry.checkChoices("grants", w.Grants, []string{GrantUser, GrantAct, GrantModerate, GrantAdmin})
+		entry.checkChoices("grants", w.Grants, []string{GrantUser, GrantView, GrantAct, GrantModerate, GrantAdmin})
 		for _, claim := range slices.Sorted(maps.Keys(w.Refuse)) {
 			switch w.Refuse[claim].(type) {
 			case string, bool, int, float64:

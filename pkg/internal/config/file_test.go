@@ -27,12 +27,12 @@ func TestFileSetsEachTypeAndLeavesTheRestAtTheDefaults(t *testing.T) {
 	plain := map[string]int64{"like": 1}
 	chat := map[string]int64{"👍": 1, "100": 1}
 	assert.Equal(t, Types{
-		"post":     {"post", Offer{Reactions: []string{"like"}, Weights: plain}, nil, false, false, 0, model.TypeRules{}, false, Author, Backend, Self},
-		"message":  {"message", Offer{Reactions: []string{"👍", "100"}, Weights: chat}, nil, true, false, 0, model.TypeRules{}, false, Author, Backend, Self},
-		"thread":   {"thread", Offer{Reactions: []string{"👍", "100"}, Weights: chat}, nil, true, false, 0, model.TypeRules{}, false, Author, Backend, Self},
-		"answer":   {"answer", Offer{Reactions: []string{"up", "down"}, Weights: map[string]int64{"up": 1, "down": -1}}, nil, false, false, 0, model.TypeRules{}, false, Nobody, Backend, Self},
-		"bookmark": {"bookmark", Offer{Reactions: []string{"like"}, Weights: plain}, nil, false, true, 0, model.TypeRules{}, false, Nobody, Backend, Self},
-		"article":  {"article", Offer{Reactions: []string{"like"}, Weights: plain}, nil, false, false, 5, model.TypeRules{}, false, Author, Backend, Anyone},
+		"post":     {"post", Offer{Reactions: []string{"like"}, Weights: plain}, nil, false, false, 0, model.TypeRules{}, false, false, Author, Backend, Self},
+		"message":  {"message", Offer{Reactions: []string{"👍", "100"}, Weights: chat}, nil, true, false, 0, model.TypeRules{}, false, false, Author, Backend, Self},
+		"thread":   {"thread", Offer{Reactions: []string{"👍", "100"}, Weights: chat}, nil, true, false, 0, model.TypeRules{}, false, false, Author, Backend, Self},
+		"answer":   {"answer", Offer{Reactions: []string{"up", "down"}, Weights: map[string]int64{"up": 1, "down": -1}}, nil, false, false, 0, model.TypeRules{}, false, false, Nobody, Backend, Self},
+		"bookmark": {"bookmark", Offer{Reactions: []string{"like"}, Weights: plain}, nil, false, true, 0, model.TypeRules{}, false, false, Nobody, Backend, Self},
+		"article":  {"article", Offer{Reactions: []string{"like"}, Weights: plain}, nil, false, false, 5, model.TypeRules{}, false, false, Author, Backend, Anyone},
 	}, c.ByType())
 }
 

@@ -44,6 +44,7 @@ type typeYAML struct {
 	Self               *bool     `yaml:"self"`
 	Items              string    `yaml:"items"`
 	Networks           bool      `yaml:"networks"`
+	Inbox              bool      `yaml:"inbox"`
 }
 
 // readTypes returns no names if the file has no types.
@@ -69,6 +70,10 @@ func readType(at place, name string, w typeYAML) Type {
 		at.fault("%.64q cannot name a type; a name is 1 to %d %s", name, maxNameLength, typeNameRule)
 	}
 	t := Type{Several: w.Several, Private: w.Private, Likers: w.Likers, Top: w.Top, Lists: w.Lists, Networks: w.Networks}
+	t.Inbox = w.Inbox
+	if w.Inbox && w.Private {
+		at.key("inbox").or(at).fault("inbox contradicts private: true, whose likes nobody else may learn of")
+	}
 	t.NoSelf = w.Self != nil && !*w.Self
 	t.KnownOnly = w.Items == KnownItems
 	if w.Items != "" {

@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,6 +54,8 @@ type Type struct {
 	model.TypeRules
 	// Networks keeps a digest of each like's network.
 	Networks bool
+	// Inbox tells authors of the likes of their items.
+	Inbox bool
 	// Likers, Top and Lists say who may read an item's likers, the rankings, and another user's likes.
 	Likers, Top, Lists string
 }
@@ -96,6 +99,11 @@ func (t Type) ScoreOf(reactions []string) (score int64) {
 	return score
 }
 
+// HasPositive reports whether any of one user's reactions weighs above 0.
+func (t Type) HasPositive(reactions []string) bool {
+	return slices.ContainsFunc(reactions, func(reaction string) bool { return t.Weight(reaction) > 0 })
+}
+
 // InOrder sorts reactions as they are configured. Those that no longer are come last.
 func (t Type) InOrder(reactions []string) []string {
 	// As an unsigned number, "not found" is the greatest.
@@ -106,6 +114,11 @@ func (t Type) InOrder(reactions []string) []string {
 
 // Types is every type of a stack, by name. A name that is not in it gives a Type that scores nothing.
 type Types map[string]Type
+
+// HaveInbox reports whether any type has an inbox.
+func (types Types) HaveInbox() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(types)), func(t Type) bool { return t.Inbox })
+}
 
 // ByType is each type's settings: what likes.yaml says of it, and the defaults for the rest.
 func (c Config) ByType() Types {

@@ -33,6 +33,10 @@ type Edge struct {
 	NeverLiked bool `dynamodbav:"neverLiked,omitempty"`
 	// NeverPositive is set if no stored holding has had a score above 0. An upvote after a downvote is then still news.
 	NeverPositive bool `dynamodbav:"neverPositive,omitempty"`
+	// NewsAt is when a live like first made the edge positive, on a type that has an inbox. A tombstone keeps it, so liking again is no news.
+	NewsAt int64 `dynamodbav:"newsAt,omitempty"`
+	// InInbox says that the shard's News counts the like.
+	InInbox bool `dynamodbav:"inInbox,omitempty"`
 	// Epoch is the shard's DeletedAt when the like was last counted.
 	Epoch int64 `dynamodbav:"epoch,omitempty"`
 	// Rev is the revision of the user's row that wrote the edge; 0 if there is no edge.

@@ -19,6 +19,7 @@ const (
 	FieldBlock       Field = "block"
 	FieldAuthorBlock Field = "author_block"
 	FieldMember      Field = "member"
+	FieldSeen        Field = "inbox_seen"
 	FieldErasure     Field = "erasure"
 	FieldClaim       Field = "claim"
 	FieldUserMerge   Field = "user_merge"
@@ -50,13 +51,19 @@ var Fields = map[Field]Traits{
 	FieldErasure:     {Row: UsersRow, Does: "erase", Sweep: UsersLikesAndItems},
 	// Text is the circle's name, and Key its key.
 	FieldMember: {Row: UsersRow, Apart: true, Fenced: true, Guards: true},
+	// At is the time up to which the user has seen their inbox.
+	FieldSeen: {Row: UsersRow, Apart: true, Fenced: true},
 	// The subject is a visitor, and Text is the key of the user who claims.
 	FieldClaim: {Row: UsersRow, Binds: true, Does: "claim", Sweep: UsersLikes},
 
 	// Text is the key of the user, or the id of the item, that the subject has become.
+	// Number is the time of the subject's last erasure or deletion before that.
 	FieldUserMerge: {Row: UsersRow, Binds: true, Does: "user_merge", Sweep: AllOfAUser, Order: EarliestStands},
 	FieldItemMerge: {Row: EveryShard, Binds: true, Does: "item_merge", Sweep: ItemsLikes, Order: EarliestStands},
 }
+
+// PersonalFields are those that are fenced and apart: a user's export and their erasure go through them. Checkpoints depend on the order.
+var PersonalFields = []Field{FieldMember, FieldSeen}
 
 // Traits is a line of the table.
 type Traits struct {

@@ -20,6 +20,9 @@ type Shard struct {
 	UpdatedAt int64    `dynamodbav:"updatedAt"`
 	Commit    CommitID `dynamodbav:"commit,omitempty"`
 	Unlikes   int64    `dynamodbav:"unlikes,omitempty"`
+	News      News     `dynamodbav:"news,omitempty"`
+	// Inbox is the head's Addressee. It is stored only while there is news, as the key of an index.
+	Inbox UserKey `dynamodbav:"-"`
 	// Facts has all that stands of the item on its head, and on another shard what every shard needs.
 	Facts Facts `dynamodbav:"-"`
 	RemovalIDs

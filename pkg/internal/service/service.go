@@ -18,6 +18,7 @@ import (
 	"github.com/likes/likes/pkg/internal/core/audit"
 	"github.com/likes/likes/pkg/internal/core/changefeed"
 	"github.com/likes/likes/pkg/internal/core/consumer"
+	"github.com/likes/likes/pkg/internal/core/inbox"
 	"github.com/likes/likes/pkg/internal/core/investigate"
 	"github.com/likes/likes/pkg/internal/core/jobs"
 	"github.com/likes/likes/pkg/internal/core/keyring"
@@ -133,6 +134,7 @@ func New(p Parts) (*Service, error) {
 	s.API = &api.API{
 		Config: c, Types: types, Clock: p.Clock, Verifier: s.Verifier, Sink: sink,
 		Reader: &reader.Reader{Source: size.source, Plain: core.reads, Hot: reader.NewHot(c.HotReadsPerSecond), Clock: p.Clock},
+		Inbox:  &inbox.Reader{Plain: core.reads, Types: types},
 		Writer: &writer.Writer{
 			Intake: size.intake, Clock: p.Clock, Live: live.Queue, Jobs: s.Jobs, Store: s.Store, Watches: len(books.BotRules) > 0,
 			Ledger: books, Refusals: refusals, Networks: &writer.Networks{Store: s.Store},

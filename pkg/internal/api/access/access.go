@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/likes/likes/pkg/internal/api/auth"
 	"github.com/likes/likes/pkg/internal/config"
@@ -16,14 +17,18 @@ type Action string
 
 // The actions.
 const (
-	Open  Action = "use what is open to all"
-	Like  Action = "like"
-	Claim Action = "claim"
+	Open     Action = "use what is open to all"
+	Like     Action = "like"
+	Claim    Action = "claim"
+	UseInbox Action = "use an inbox"
 	// ActAs is to name a user, or a like's author, in the request.
 	ActAs Action = "act as another"
 
 	SeeCounts    Action = "see counts"
 	SeeRankings  Action = "see rankings"
+	SeeAuthors   Action = "see the ranking of authors"
+	SeeHistory   Action = "see history"
+	SeeBudget    Action = "see the budget"
 	SeeLikers    Action = "see an item's likers"
 	SeeLikes     Action = "see a user's likes"
 	SeeUncounted Action = "see a user's likes that do not count"
@@ -43,7 +48,9 @@ const (
 type Caller struct {
 	Role      auth.Role
 	Moderates bool
-	// Blocked takes away the grant of a moderator, and nothing else.
+	// Views limits the caller to a viewer's figures.
+	Views bool
+	// Blocked takes away the grant of a moderator or a viewer, and nothing else.
 	Blocked   bool
 	IsVisitor bool
 	// Key is that of whom the request is made as. ActsAs says that the request named them, and is held to what they may see.
@@ -74,6 +81,9 @@ func deny(format string, args ...any) error { return Denial{Reason: fmt.Sprintf(
 
 // Allow returns nil if the caller may take the action, and otherwise a Denial or ErrWhose.
 func Allow(c Caller, action Action, s Subject) error {
+	if c.Views {
+		return c.allowViewer(action, s)
+	}
 	err := c.allowWithoutGrant(action, s)
 	switch {
 	case err == nil || !c.Moderates || !c.grantCovers(action):
@@ -90,9 +100,21 @@ func Allow(c Caller, action Action, s Subject) error {
 	return nil
 }
 
+func (c Caller) allowViewer(action Action, s Subject) error {
+	switch {
+	case c.Blocked:
+		return deny("this user is blocked, and so is no viewer")
+	case !slices.Contains([]Action{Open, SeeCounts, SeeRankings, SeeHistory, SeeBudget}, action):
+		return deny("a token with the scope %s reads only counts, rankings, history and the budget", auth.ScopeView)
+	case s.Type.Private:
+		return deny("the type %s is private: only a backend may read this", s.Type.Name)
+	}
+	return nil
+}
+
 func (c Caller) grantCovers(action Action) bool {
 	switch action {
-	case SeeRankings, SeeLikers, SeeLikes, SeeUncounted, SeeReceived, SeeEveryItem:
+	case SeeRankings, SeeAuthors, SeeHistory, SeeLikers, SeeLikes, SeeUncounted, SeeReceived, SeeEveryItem:
 		return !c.ActsAs
 	}
 	return action == Govern || action == Moderate || action == SeeJob
@@ -104,7 +126,7 @@ func (c Caller) allowWithoutGrant(action Action, s Subject) error {
 		return nil
 	case Like:
 		return c.needsLiker(s.Type)
-	case Claim:
+	case Claim, UseInbox:
 		return c.needs(auth.User)
 	case ActAs:
 		if c.Role == auth.User {
@@ -115,7 +137,7 @@ func (c Caller) allowWithoutGrant(action Action, s Subject) error {
 		return c.needs(auth.Backend)
 	case Moderate, SeeJob:
 		return c.needsModerator(action, s)
-	case Administer:
+	case Administer, SeeBudget:
 		return c.needs(auth.Admin)
 	}
 	return c.allowToSee(action, s)
@@ -125,8 +147,10 @@ func (c Caller) allowToSee(action Action, s Subject) error {
 	switch isOwn := s.Owner == nil || c.owns(s); action {
 	case SeeCounts:
 		return c.among(config.Anyone, "", s)
-	case SeeRankings:
+	case SeeRankings, SeeAuthors:
 		return c.among(s.Type.Top, "top", s)
+	case SeeHistory:
+		return c.among(config.Author, "", s)
 	case SeeLikers:
 		return c.among(s.Type.Likers, "likers", s)
 	case SeeLikes:
@@ -178,7 +202,7 @@ func (c Caller) inAudience(audience string, s Subject) error {
 	case s.Owner == nil:
 		return ErrWhose
 	case !c.owns(s):
-		return deny("only the item's author may see its likers")
+		return deny("only the author may read this")
 	}
 	return nil
 }

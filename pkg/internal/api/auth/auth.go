@@ -18,11 +18,12 @@ import (
 	"github.com/likes/likes/pkg/internal/core/keyring"
 )
 
-// The scopes that raise a caller above a plain user.
+// The scopes that make a caller something other than a plain user.
 const (
 	ScopeAct      = "likes/act"
 	ScopeAdmin    = "likes/admin"
 	ScopeModerate = "likes/moderate"
+	ScopeView     = "likes/view"
 )
 
 const (
@@ -48,7 +49,9 @@ type Caller struct {
 	Role Role
 	// Moderates adds to the role what a moderator may do.
 	Moderates bool
-	User      string
+	// Views is set on a token whose only grant is to view. It is no user's, as its link is kept and passed around.
+	Views bool
+	User  string
 	// Subject is the token's sub or client_id, for a caller who is no user.
 	Subject string
 	expires time.Time

@@ -63,7 +63,10 @@ func (c claims) caller(issuer config.Issuer, now time.Time) (Caller, error) {
 		return Caller{}, err
 	}
 	caller := Caller{expires: c.expiry.Time()}
-	caller.Role, caller.Moderates = c.role(issuer.Grants)
+	granted := c.granted(issuer.Grants)
+	caller.Role = RoleFor(granted(ScopeAct, config.GrantAct), granted(ScopeAdmin, config.GrantAdmin))
+	caller.Moderates = granted(ScopeModerate, config.GrantModerate)
+	caller.Views = granted(ScopeView, config.GrantView) && caller.Role == User && !caller.Moderates
 	// A subject that is no string is only left out of the log.
 	_ = json.Unmarshal(c.all["client_id"], &caller.Subject)
 	_ = json.Unmarshal(c.all["sub"], &caller.Subject)
@@ -76,6 +79,9 @@ func (c claims) caller(issuer config.Issuer, now time.Time) (Caller, error) {
 	}
 	if err != nil {
 		return Caller{}, fmt.Errorf("the token's user (%s) %w", issuer.UserClaim, err)
+	}
+	if caller.Views {
+		caller.Subject, caller.User = caller.User, ""
 	}
 	return caller, nil
 }
@@ -95,12 +101,11 @@ func (c claims) checkAudience(issuer config.Issuer) error {
 	return nil
 }
 
-// role splits only scopes at spaces, because a role's name may hold one.
-func (c claims) role(grants []string) (_ Role, moderates bool) {
+// granted returns the test for a scope that the token holds and its issuer may grant. Only scopes are split at spaces, because a role's name may hold one.
+func (c claims) granted(grants []string) func(scope, grant string) bool {
 	scopes := strings.Fields(strings.Join(slices.Concat([]string(c.scope), c.texts("scp")), " "))
 	held := slices.Concat(scopes, c.texts("roles"), c.texts("permissions"))
-	granted := func(scope, grant string) bool { return slices.Contains(held, scope) && slices.Contains(grants, grant) }
-	return RoleFor(granted(ScopeAct, config.GrantAct), granted(ScopeAdmin, config.GrantAdmin)), granted(ScopeModerate, config.GrantModerate)
+	return func(scope, grant string) bool { return slices.Contains(held, scope) && slices.Contains(grants, grant) }
 }
 
 func (c claims) checkRefused(refuse map[string]any) error {

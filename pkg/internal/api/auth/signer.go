@@ -63,6 +63,7 @@ type Grant struct {
 	config.OwnKey
 	Role      Role
 	Moderates bool
+	Views     bool
 	Expires   time.Time
 }
 
@@ -72,6 +73,9 @@ func (s Signer) Sign(g Grant) (string, error) {
 	scope := map[Role]string{Backend: ScopeAct, Admin: ScopeAdmin}[g.Role]
 	if g.Moderates {
 		scope = strings.TrimSpace(scope + " " + ScopeModerate)
+	}
+	if g.Views {
+		scope = strings.TrimSpace(scope + " " + ScopeView)
 	}
 	for name, value := range map[string]string{g.AsIssuer().UserClaim: g.User, "iss": g.Issuer, "aud": g.Audience, "scope": scope} {
 		if value != "" {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/likes/likes/pkg/internal/model"
@@ -26,7 +27,7 @@ func apartKey(f model.Fact) row {
 	if f.Field == model.FieldAuthorBlock {
 		return authorBlockKey(f.Subject)
 	}
-	return key(apartPartition(f.Field, f.User), f.Key)
+	return key(apartPartition(f.Field, f.User), cmp.Or(f.Key, onlyRow))
 }
 
 // apartRowOf lets a fact that is off expire as a tombstone does, once no earlier one can still be queued.

@@ -25,6 +25,7 @@ var (
 	Likers   = Index{"likers", "likersKey", "liker"}
 	Authored = Index{"authored", "authorKey", "authoredAt"}
 	Children = Index{"children", "parentKey", "pk"}
+	Inbox    = Index{"inbox", "inboxKey", "inboxAt"}
 )
 
 // ExpiryAttribute is both tables' time to live.

@@ -128,6 +128,29 @@ func (s *Store) Children(ctx context.Context, kind, parent string, limit int) ([
 	return ids, err
 }
 
+// Newsworthy is a shard that has likes in an author's inbox.
+type Newsworthy struct {
+	Ref      model.Ref
+	Position model.Position
+}
+
+// NewsFor reads an author's inbox, latest first. An item comes once for each of its shards that has news. The index may lag.
+func (s *Store) NewsFor(ctx context.Context, author model.UserKey, before model.Position, limit int) ([]Newsworthy, error) {
+	type indexed struct {
+		Key      string         `dynamodbav:"pk"`
+		Position model.Position `dynamodbav:"inboxAt"`
+	}
+	// The index holds keys only, so that a like writes to it only by moving its entry.
+	rows, err := query[indexed](ctx, s, span{s.CountersTable, Inbox, string(author), "", string(before)}, limit)
+	news := make([]Newsworthy, len(rows))
+	for i, r := range rows {
+		kind, rest, _ := strings.Cut(strings.TrimPrefix(r.Key, shardPrefix), "#")
+		_, item, _ := strings.Cut(rest, "#")
+		news[i] = Newsworthy{model.Ref{Type: kind, Item: item}, r.Position}
+	}
+	return news, err
+}
+
 // Blocks reads the blocked users, newest first.
 func (s *Store) Blocks(ctx context.Context, before model.Position, limit int) ([]model.Block, error) {
 	return query[model.Block](ctx, s, span{s.CountersTable, Primary, blocksKey, "", string(before)}, limit)

@@ -12,6 +12,9 @@ const noteLife = 30 * 24 * time.Hour
 // Memo begins the name of a note that only spares work, and can be made again. The query function may write no other.
 const Memo = "memo#"
 
+// HistoryOf names the note in which the last pass left a type's history.
+func HistoryOf(kind string) string { return "history#" + kind }
+
 // A note is a small JSON document of bookkeeping: a job's progress, reconcile's checkpoint, or a memo.
 type note struct {
 	Rev  int64  `dynamodbav:"rev"`

@@ -92,6 +92,10 @@ func encodeShard(shard model.Shard) (row, error) {
 	if stored.Parent != "" {
 		keys[Children.Partition] = text(parentKey(shard.Type, stored.Parent))
 	}
+	if latest := shard.News.Latest(); latest != 0 && shard.Inbox != "" {
+		keys[Inbox.Partition] = text(string(shard.Inbox))
+		keys[Inbox.Sort] = text(string(shard.InboxPosition(latest)))
+	}
 	if len(stored.Others) > 0 {
 		keys[formatAttribute] = number(model.LatestFormat)
 	}
@@ -104,6 +108,7 @@ func unmarshalShard(r row) (shard model.Shard, err error) {
 		return shard, err
 	}
 	shard = stored.Shard
+	shard.Inbox = model.UserKey(textOf(r, Inbox.Partition))
 	shard.Facts, err = factsOf(model.Subject{Ref: shard.Ref}, stored.facts())
 	return shard, err
 }

@@ -30,8 +30,10 @@ var (
 	feed = price.Usage{price.ReadUnit: 350, price.ECPU: 1000, price.GigabyteSecond: 0.25, price.SentByte: LargestAnswer}
 	// A page may look through 200 entries for those that its reader sees.
 	page = price.Usage{price.ReadUnit: 400, price.ECPU: 500, price.GigabyteSecond: 0.1, price.SentByte: 50_000}
-	job  = price.Usage{price.ReadUnit: 3}
-	file = price.Usage{price.SentByte: 100_000}
+	// An inbox reads each of 100 entries, its author's own like and its likers.
+	inbox = price.Usage{price.ReadUnit: 500, price.GigabyteSecond: 0.25, price.SentByte: 150_000}
+	job   = price.Usage{price.ReadUnit: 3}
+	file  = price.Usage{price.SentByte: 100_000}
 	// The button and its settings are asked for with each page view, so their size matters.
 	smallFile = price.Usage{price.SentByte: 40_000}
 )
@@ -52,6 +54,9 @@ var Routes = map[string]Route{
 	"GET /v1/top/{type}":      {3, page},
 	"GET /v1/received/{type}": {1, page},
 	"GET /v1/authors/{type}":  {1, page},
+	"GET /v1/history/{type}":  {1, page},
+	"GET /v1/inbox":           {3, inbox},
+	"PUT /v1/inbox/seen":      {1, write},
 	"POST /v1/claims":         {0.5, claim},
 	"GET /v1/jobs/{id}":       {1, job},
 	"GET /v1/like-picker.js":  {1, file},

@@ -79,7 +79,7 @@ func (s Settings) meters() []meter {
 	if s.Cache != "" {
 		meters = append(meters, counting(price.ECPU, metric("ElastiCache", "ElastiCacheProcessingUnits", "clusterId", s.Cache)))
 	}
-	return slices.Concat(meters, tableMeters(s.EdgesTable, store.Likers), tableMeters(s.CountersTable, store.Authored, store.Children))
+	return slices.Concat(meters, tableMeters(s.EdgesTable, store.Likers), tableMeters(s.CountersTable, store.Authored, store.Children, store.Inbox))
 }
 
 func (s Settings) functionMeter(function string) meter {

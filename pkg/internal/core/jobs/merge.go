@@ -35,6 +35,7 @@ func (j *Jobs) planForUserMerge(ctx context.Context, job model.Job) (p plan, err
 		m.authorBlocks(store.AuthorBlockList{User: m.from.Key}),
 		m.circles(m.into.Key, true),
 		m.circles(m.from.Key, false),
+		m.seenMark,
 		j.visiting(walk.EdgesOf(j.Store, m.from.Key), everyEdge),
 	}
 	p.indexed = len(p.stages)
@@ -92,7 +93,7 @@ func (m userMerge) authorBlock(ctx context.Context, block model.Fact) error {
 // circles puts a user in each circle of the one who is merged, or takes them out. Their old id must keep none that the new one loses.
 func (m userMerge) circles(user model.UserKey, is bool) stage {
 	return func(ctx context.Context, from store.Key, visit *ledger.Tasks) (store.Key, error) {
-		page, err := walk.CirclesOf(m.Store, m.from.Key)(ctx, from, m.PageSize)
+		page, err := walk.FactsOf(m.Store, model.FieldMember, m.from.Key)(ctx, from, m.PageSize)
 		for _, member := range page.Facts {
 			switch {
 			case member.On && is:
@@ -104,6 +105,16 @@ func (m userMerge) circles(user model.UserKey, is bool) stage {
 		}
 		return page.Next, err
 	}
+}
+
+// seenMark goes only to a user who has none, as it could otherwise hide what is new in their own inbox.
+func (m userMerge) seenMark(ctx context.Context, _ store.Key, visit *ledger.Tasks) (store.Key, error) {
+	from, err := m.standing(ctx, m.from.Key.SeenUntil(0))
+	into, intoErr := m.standing(ctx, m.into.Key.SeenUntil(0))
+	if from.On && !into.On {
+		visit.State(m.into.Key.SeenUntil(from.At))
+	}
+	return store.Key{}, cmp.Or(err, intoErr)
 }
 
 // items visits the new author's own like of each item first, as the walk no longer finds an item that has become theirs.

@@ -93,7 +93,7 @@ func (j *Jobs) planFor(ctx context.Context, job model.Job, p *Progress) (plan, e
 	return plan{}, nil
 }
 
-// planForUser visits those of a user's edges that their facts change and, if the field says so, the items of each type that they wrote and their circles.
+// planForUser visits those of a user's edges that their facts change and, if the field says so, the items of each type that they wrote and their personal facts.
 func (j *Jobs) planForUser(ctx context.Context, f model.Fact) (plan, error) {
 	user, err := j.Store.User(ctx, f.User)
 	outOfLine := func(e model.Edge) bool { return e.OutOfLine(user, j.Clock.Now().UnixMicro()) }
@@ -102,7 +102,9 @@ func (j *Jobs) planForUser(ctx context.Context, f model.Fact) (plan, error) {
 		for _, kind := range j.Types {
 			p.stages = append(p.stages, j.visiting(walk.ItemsBy(j.Store, model.ListKey{Owner: f.User, Type: kind}), everyEdge))
 		}
-		p.stages = append(p.stages, j.visiting(walk.CirclesOf(j.Store, f.User), everyEdge))
+		for _, field := range model.PersonalFields {
+			p.stages = append(p.stages, j.visiting(walk.FactsOf(j.Store, field, f.User), everyEdge))
+		}
 		p.unswept = user.Unswept > 0
 		p.search = pastBadRows(j.visiting(walk.AllItemsBy(j.Store, f.User), everyEdge))
 	}

@@ -54,7 +54,7 @@ func (l *Ledger) Apply(ctx context.Context, tasks []Task) error {
 	return nil
 }
 
-// State stores facts for a request that has queued them too. It leaves a follower who misses them to the consumer.
+// State stores facts for a request. If a follower must not miss them, the request queues them too.
 func (l *Ledger) State(ctx context.Context, facts []model.Fact) error {
 	var tasks Tasks
 	tasks.Add(model.Message{Facts: facts})

@@ -138,7 +138,7 @@ func (d *draft) placed(r revision, home model.ShardKey) model.Edge {
 	hadLike := !after.Liked() && after.Cause == model.CauseImport
 	after.NeverLiked = neverLiked(before) && !after.Liked() && !hadLike
 	after.NeverPositive = neverPositive(before) && d.types[after.Type].ScoreOf(after.Holding.Held()) <= 0 && !hadLike
-	return after
+	return d.withNews(r, after)
 }
 
 func neverLiked(e model.Edge) bool    { return e.Gone() || e.NeverLiked }
@@ -167,7 +167,7 @@ func isUnlike(before, after model.Edge) bool {
 // recount moves the shard by the difference between two edges. A repeat leaves it unwritten. A like that
 // only moves in the likers index writes it too, so that reconcile may take an unchanged shard for an unchanged index.
 func (d *draft) recount(home model.ShardKey, before, after model.Edge) {
-	if slices.Equal(before.Holding.Held(), after.Holding.Held()) &&
+	if slices.Equal(before.Holding.Held(), after.Holding.Held()) && before.InInbox == after.InInbox &&
 		before.LikedAt == after.LikedAt && before.Began() == after.Began() && before.Uncounted == after.Uncounted && before.Epoch == after.Epoch {
 		return
 	}
@@ -180,6 +180,8 @@ func (d *draft) recount(home model.ShardKey, before, after model.Edge) {
 		}
 		shard.CountIn(before, kind.ScoreOf(before.Counted()), -1, d.now)
 		shard.CountIn(after, kind.ScoreOf(after.Counted()), 1, d.now)
+		shard.News = shard.News.CountIn(before, -1, d.now).CountIn(after, 1, d.now)
+		shard.Inbox = d.rows.Shards[home.Head()].Addressee()
 		if before.Liked() {
 			shard.Add(before, -1)
 			if before.Epoch < shard.DeletedAt() {

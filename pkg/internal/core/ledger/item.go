@@ -23,6 +23,9 @@ func (d *draft) itemNeeds(ref model.Ref, facts []model.Fact) (keys store.Keys) {
 			mayLoseAuthor = mayLoseAuthor || f.Field == model.FieldDeletion
 		}
 	}
+	if d.mayReaddress(ref, facts) {
+		keys.Shards = store.ShardKeys(head)
+	}
 	if mayLoseAuthor && head.Author() != "" {
 		keys.Add(d.authorNeeds(head.Author()))
 	}
@@ -37,7 +40,7 @@ func (d *draft) authorNeeds(author string) store.Keys {
 
 // stateOfItem merges facts into an item's. With none, it only checks the item's author against the fences and the merges.
 func (d *draft) stateOfItem(ref model.Ref, stated []model.Fact) {
-	before := d.rows.Shards[ref.Head()].Facts
+	before, addressee := d.rows.Shards[ref.Head()].Facts, d.rows.Shards[ref.Head()].Addressee()
 	after := before
 	for _, f := range slices.SortedStableFunc(slices.Values(stated), byOrigin) {
 		if !isFenced(f, after) {
@@ -54,6 +57,7 @@ func (d *draft) stateOfItem(ref model.Ref, stated []model.Fact) {
 		d.turnItem(ref, turn)
 	}
 	d.followAuthor(ref, before.Of(model.FieldAuthor), after.Of(model.FieldAuthor))
+	d.followAddressee(ref, addressee)
 	if after.Of(model.FieldDeletion) != before.Of(model.FieldDeletion) {
 		d.followDeletion(ref)
 	}
@@ -65,7 +69,9 @@ func (d *draft) stateOfItem(ref model.Ref, stated []model.Fact) {
 func byOrigin(a, b model.Fact) int { return cmp.Compare(a.Origin(), b.Origin()) }
 
 func isFenced(f model.Fact, facts model.Facts) bool {
-	return f.Field.Traits().Fenced && f.Origin() <= facts.Of(model.FieldDeletion).At
+	// The totals of a merged item are the zeros which say that the real ones have moved, and so must not move again.
+	hasMoved := f.Field == model.FieldTotal && facts.Of(model.FieldItemMerge).On
+	return f.Field.Traits().Fenced && !hasMoved && f.Origin() <= facts.Of(model.FieldDeletion).At
 }
 
 // withRegistering merges a fact, and registers its item as of then. A weak fact that loses changes nothing at all.

@@ -30,6 +30,8 @@ var ErrStillAdding = errors.New("this author has so many items that their total 
 type received struct {
 	Count model.Count `json:"count"`
 	Items int64       `json:"items"`
+	// History has no AsOf in a memo of format 3.
+	History model.History `json:"history,omitzero"`
 }
 
 // addingUp is a total that is part of the way through an author's items.
@@ -48,16 +50,16 @@ type receivedMemo struct {
 
 // addUp counts the likes of all of an author's items. Of a large author's readers one goes on from
 // where the last one stopped, and all get the last total until there is a new one.
-func (p *Plain) addUp(ctx context.Context, author model.ListKey) (model.Count, error) {
+func (p *Plain) addUp(ctx context.Context, author model.ListKey) (received, error) {
 	total := &totalRead{plain: p, author: author, name: store.Memo + "received#" + author.Type + "#" + string(author.Owner)}
 	_, err := lease.Await(ctx, p.Clock, receivedLease/2, total)
 	if total.memo.Last == nil {
-		return model.Count{}, cmp.Or(err, ErrStillAdding)
+		return received{}, cmp.Or(err, ErrStillAdding)
 	}
 	if err != nil {
 		telemetry.Log(ctx).Warn("an author's total is an older one", "error", err)
 	}
-	return total.memo.Last.Count, nil
+	return *total.memo.Last, nil
 }
 
 // totalRead is one request's read of an author's total.
@@ -111,7 +113,11 @@ func (t *totalRead) Renew(ctx context.Context) (usable bool, err error) {
 
 // addPage adds some items to memo.Next. After the author's last, that becomes memo.Last.
 func (p *Plain) addPage(ctx context.Context, author model.ListKey, memo *receivedMemo, size int) error {
-	sum := cmp.Or(memo.Next, &addingUp{})
+	sum := memo.Next
+	if sum == nil {
+		sum = &addingUp{}
+		sum.History.AsOf = p.Clock.Now().UnixMicro()
+	}
 	items, err := p.authored(ctx, author, sum.Before, size)
 	if err != nil {
 		return err
@@ -120,6 +126,7 @@ func (p *Plain) addPage(ctx context.Context, author model.ListKey, memo *receive
 		if !item[0].Audience().Hidden {
 			sum.Count = sum.Count.Plus(item.Count(), 1)
 		}
+		sum.History.AddItem(item, item[0].Audience())
 		sum.Items++
 		sum.Before = store.AuthoredPosition(item[0])
 	}

@@ -29,7 +29,8 @@ func (r *Reader) Received(ctx context.Context, v Viewer, author model.ListKey, b
 	})
 	received.All = read.sum
 	if err == nil && (before != "" || !read.ended) {
-		received.All, err = r.Plain.addUp(ctx, author)
+		all, sumErr := r.Plain.addUp(ctx, author)
+		received.All, err = all.Count, sumErr
 	}
 	received.Total = max(received.All.People, 0)
 	return received, err

@@ -44,6 +44,8 @@ type Pass struct {
 	Found      int64            `json:"found"`
 	Repaired   int64            `json:"repaired"`
 	Rankings   ranking.Progress `json:"rankings,omitzero"`
+	// Census is nil on a pass that only verifies, or that an earlier release began.
+	Census *census `json:"census,omitempty"`
 }
 
 // NewPass starts a pass.
@@ -51,7 +53,8 @@ func (r *Reconciler) NewPass() *Pass { return &Pass{Sketch: make(sketch, sketchB
 
 // Check refuses a pass that no release wrote.
 func (p *Pass) Check() error {
-	if len(p.Sketch) != sketchBytes || p.Phase < 0 || p.Phase > passDone || slices.Contains(p.Candidates, nil) {
+	isCut := len(p.Sketch) != sketchBytes || p.Census != nil && len(p.Census.MayBePrivate) != censusBytes
+	if isCut || p.Phase < 0 || p.Phase > passDone || slices.Contains(p.Candidates, nil) {
 		return errors.New("the state of the check is damaged")
 	}
 	return nil
@@ -72,6 +75,9 @@ func (r *run) advance(ctx context.Context, p *Pass, margin time.Duration) (err e
 		// Counters written just before would look as if they had changed during the pass, and each be recounted.
 		err = r.Clock.Sleep(ctx, 2*clockSkew)
 		p.Began = r.Clock.Now().UnixMicro()
+		if r.keepsRankings {
+			p.Census = newCensus(r.Ranker.Types, p.Began)
+		}
 	}
 	if r.keepsRankings {
 		r.survey = r.Ranker.Survey(p.Began, &p.Rankings)
@@ -122,6 +128,7 @@ func (r *run) sumCounters(ctx context.Context, p *Pass) error {
 	if err != nil {
 		return err
 	}
+	p.Census.noteAudiences(store.Heads(counters))
 	for _, c := range counters {
 		if c.Shard != nil {
 			p.Sketch.subtract(shardTerm(c.Shard.ShardKey, c.Shard.Tally))
@@ -135,6 +142,9 @@ func (r *run) sumCounters(ctx context.Context, p *Pass) error {
 
 func (r *run) sumEdges(ctx context.Context, p *Pass) error {
 	edges, next, err := r.scanEdges(ctx, p)
+	if err == nil {
+		err = r.addLikes(ctx, p.Census, edges)
+	}
 	if err != nil {
 		return err
 	}

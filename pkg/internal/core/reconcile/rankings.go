@@ -51,6 +51,9 @@ func (r *run) saveSurvey(ctx context.Context, p *Pass) error {
 	if err := r.survey.Save(ctx); err != nil || !p.done() {
 		return err
 	}
+	if err := r.saveHistories(ctx, p.Census); err != nil {
+		return err
+	}
 	return r.pastCache(r.Rankings.Renew(ctx, p.Began))
 }
 

@@ -19,7 +19,9 @@ func (t *Transfer) ExportUser(ctx context.Context, user string, at Place) ([]cli
 	}
 	stages = append(stages, t.walking(walk.EdgesOf(t.Store, owner), exportPage))
 	stages = append(stages, counting(t.retiredItemsBy(owner, &at.Authored), &at.Authored), t.blocksBy(user))
-	stages = append(stages, t.walking(walk.CirclesOf(t.Store, owner), exportPage))
+	for _, field := range model.PersonalFields {
+		stages = append(stages, t.walking(walk.FactsOf(t.Store, field, owner), exportPage))
+	}
 	return t.page(ctx, stages, &at)
 }
 

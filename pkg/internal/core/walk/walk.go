@@ -111,10 +111,10 @@ func AllItemsBy(s *store.Store, author model.UserKey) Walk {
 	}
 }
 
-// CirclesOf goes through the facts that put a user in a circle, or took them out.
-func CirclesOf(s *store.Store, user model.UserKey) Walk {
+// FactsOf goes through a user's facts of a field that keeps each in a row of its own, such as their memberships.
+func FactsOf(s *store.Store, field model.Field, user model.UserKey) Walk {
 	return func(ctx context.Context, from store.Key, limit int) (page Page, err error) {
-		page.Facts, err = s.Apart(ctx, model.FieldMember, user, from.Sort, limit)
+		page.Facts, err = s.Apart(ctx, field, user, from.Sort, limit)
 		if len(page.Facts) == limit {
 			page.Next.Sort = page.Facts[limit-1].Key
 		}

@@ -164,6 +164,16 @@ func (w *Writer) Claim(ctx context.Context, visitor, user string, unlimited bool
 	return claim.ID, w.Jobs.StartInForce(ctx, claim)
 }
 
+// MarkSeen stores that a user has seen their inbox up to a time. It takes one write from their limit.
+func (w *Writer) MarkSeen(ctx context.Context, user string, until int64) error {
+	if err := w.charge(ctx, user); err != nil {
+		return err
+	}
+	// A clock that is ahead must not mark what is yet to come.
+	until = min(until, w.Clock.Now().UnixMicro())
+	return w.Ledger.State(ctx, []model.Fact{model.KeyOf(user).SeenUntil(until)})
+}
+
 // charge takes one write from a user's limit, for a request that is no like.
 func (w *Writer) charge(ctx context.Context, user string) error {
 	key := model.KeyOf(user)

@@ -321,5 +321,5 @@ func TestGuardIsToldOfEveryFunctionAndRunsOutsideTheVPC(t *testing.T) {
 }
 
 func isClosedToUsers(route api.Route) bool {
-	return slices.Contains([]access.Action{access.Govern, access.Manage, access.Moderate, access.Administer}, route.Action)
+	return slices.Contains([]access.Action{access.Govern, access.Manage, access.Moderate, access.Administer, access.SeeBudget}, route.Action)
 }

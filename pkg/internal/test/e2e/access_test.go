@@ -19,8 +19,11 @@ import (
 //
 //	n nobody   v a visitor   u a user   w the user who is the item's author, the list's owner and the job's starter
 //	m a moderator   x a moderator who is blocked   b a backend   s a backend acting as u   a an admin, who is blocked too
+//	r a viewer, under the author's id   q a viewer who is blocked
 const (
 	everyone   = "nvuwmxbsa"
+	orViewer   = everyone + "r"
+	allCallers = orViewer + "q"
 	signedIn   = "uwmxbsa"
 	backends   = "bsa"
 	moderators = "ma"
@@ -49,7 +52,9 @@ type asked struct {
 
 func onlyOnSaved(callers string) map[string]string { return map[string]string{"saved": callers} }
 
-var ofRankings = asked{"", "", "mba", map[string]string{"saved": "ba", "top-anyone": everyone, "top-users": signedIn}}
+func ofRankings(viewers string) asked {
+	return asked{"", "", "mba" + viewers, map[string]string{"saved": "ba", "top-anyone": everyone + viewers, "top-users": signedIn + viewers}}
+}
 
 const removalBody = `{"type":"{type}","item":"X","users":["B"],"reason":"r"}`
 
@@ -73,8 +78,8 @@ var whoMay = map[string][]asked{
 	"PUT /v1/circles":       {{"circle=c&user=C", "", backends, nil}},
 	"DELETE /v1/circles":    {{"circle=c&user=C", "", backends, nil}},
 	"GET /v1/circles":       {{"user=U", "", backends, nil}},
-	"GET /v1/counts/{type}": {{"item=X", "", everyone, nil}},
-	"POST /v1/counts":       {{"", `{"items":[]}`, everyone, nil}},
+	"GET /v1/counts/{type}": {{"item=X", "", orViewer, onlyOnSaved(everyone)}},
+	"POST /v1/counts":       {{"", `{"items":[]}`, orViewer, nil}},
 	"GET /v1/likes/{type}": {
 		{"", "", signedIn, map[string]string{"visited": "v" + signedIn}},
 		{"of=W", "", "wmba", map[string]string{"saved": "ba", "lists-users": signedIn, "lists-anyone": everyone}},
@@ -83,9 +88,16 @@ var whoMay = map[string][]asked{
 		{"item=X", "", "wmba", map[string]string{"saved": "ba", "likers-anyone": everyone, "likers-users": signedIn, "likers-nobody": "mba"}},
 	},
 	"GET /v1/received/{type}": {{"", "", signedIn, onlyOnSaved("ba")}, {"of=W", "", "wmba", onlyOnSaved("ba")}},
-	"GET /v1/top/{type}":      {ofRankings},
-	"GET /v1/authors/{type}":  {ofRankings},
-	"GET /v1/config":          {{"", "", everyone, nil}},
+	"GET /v1/top/{type}":      {ofRankings("r")},
+	"GET /v1/authors/{type}":  {ofRankings("")},
+	"GET /v1/history/{type}": {
+		{"", "", "mbar", onlyOnSaved("ba")},
+		{"item=X", "", "wmbar", onlyOnSaved("ba")},
+		{"author=W", "", "wmbar", onlyOnSaved("ba")},
+	},
+	"GET /v1/inbox":      {{"", "", signedIn, nil}},
+	"PUT /v1/inbox/seen": {{"until=2026-01-01T00:00:00Z", "", signedIn, nil}},
+	"GET /v1/config":     {{"", "", orViewer, nil}},
 
 	"PUT /v1/blocks":             {{"user=C", "", moderators, nil}},
 	"DELETE /v1/blocks":          {{"user=D", "", moderators, nil}},
@@ -107,7 +119,7 @@ var whoMay = map[string][]asked{
 	"POST /v1/merges":         {{"", `{"from":"F","into":"G"}`, admins, nil}},
 	"POST /v1/import":         {{"", `{"likes":[]}`, admins, nil}},
 	"GET /v1/export":          {{"user=C", "", admins, nil}},
-	"GET /v1/status":          {{"", "", admins, nil}},
+	"GET /v1/status":          {{"", "", admins + "r", nil}},
 	"GET /v1/checks":          {{"", "", admins, nil}},
 	"GET /v1/inspect/{type}":  {{"item=X", "", admins, nil}},
 	"POST /v1/verify":         {{"", `{"state":"none"}`, admins, nil}},
@@ -129,10 +141,11 @@ func TestEveryCallerOnEveryRouteAndSetting(t *testing.T) {
 	headers := map[rune]string{
 		'v': "Visitor " + secret, 'u': "Bearer " + s.User("U").Token, 'w': "Bearer " + s.User("W").Token, 'b': backend, 's': backend,
 		'm': "Bearer " + s.moderator("M").Token, 'x': "Bearer " + s.moderator("X").Token, 'a': "Bearer " + s.Admin.Token,
+		'r': "Bearer " + s.viewer("W").Token, 'q': "Bearer " + s.viewer("X").Token,
 	}
 	// letIn lists the callers whom a request does not deny. With asAnother they all name the user U.
 	letIn := func(route api.Route, line, body string, asAnother bool) (callers string) {
-		for _, caller := range everyone {
+		for _, caller := range allCallers {
 			target := line
 			if asAnother || caller == 's' && actsAs(route) {
 				target += "&user=U"
@@ -155,7 +168,7 @@ func TestEveryCallerOnEveryRouteAndSetting(t *testing.T) {
 		name := route.Method + " " + route.Path
 		requests := whoMay[name]
 		if _, isFile := servedFiles[route.Path]; isFile {
-			requests = []asked{{"", "", everyone, nil}}
+			requests = []asked{{"", "", allCallers, nil}}
 		}
 		require.NotEmpty(t, requests, name)
 		for _, request := range requests {

@@ -55,6 +55,32 @@ func leaveBehind(s *stack, store, queue func()) (left stored) {
 	return left
 }
 
+// freeze spells what was left as a fixture, and also writes the fixture if the flag names one.
+func freeze(t *testing.T, left stored) []byte {
+	data := must(json.MarshalIndent(left, "", " "))
+	if *writeFormat != "" {
+		require.NoError(t, os.WriteFile("testdata/"+*writeFormat, data, 0o600))
+	}
+	return data
+}
+
+func parseStored(t *testing.T, data []byte) (left stored) {
+	require.NoError(t, json.Unmarshal(data, &left))
+	return left
+}
+
+// takeOver puts a release's rows in the tables, and delivers its messages.
+func (s *stack) takeOver(left stored) {
+	for table, rows := range map[string][]json.RawMessage{s.Config.EdgesTable: left.Edges, s.Config.CountersTable: left.Counters} {
+		for _, row := range rows {
+			s.Put(table, must(attributevalue.UnmarshalMapJSON(row)))
+		}
+	}
+	for _, body := range slices.Backward(left.Messages) {
+		assert.Empty(s.t, s.Deliver(queue.Delivery{ID: "old", Body: body}))
+	}
+}
+
 func (s *stack) storeFormat1() {
 	s.like("A", x, client.WithAuthor("W"), client.At(time.Now().Add(-time.Hour)))
 	s.like("A", x, client.WithReaction("love"))
@@ -220,10 +246,7 @@ func (s *stack) holdsFormat1() {
 func TestEveryStoredFormatOpensWhole(t *testing.T) {
 	t.Parallel()
 	today := startQueuing(t, everyKind)
-	releases := map[string][]byte{"today": must(json.MarshalIndent(leaveBehind(today, today.storeFormat4, today.queueFormat4), "", " "))}
-	if *writeFormat != "" {
-		require.NoError(t, os.WriteFile("testdata/"+*writeFormat, releases["today"], 0o600))
-	}
+	releases := map[string][]byte{"today": freeze(t, leaveBehind(today, today.storeFormat4, today.queueFormat4))}
 	holds := map[string]func(*stack){
 		"format1.json": (*stack).holdsFormat1, "format2.json": (*stack).holdsFormat2, "format3.json": (*stack).holdsFormat3,
 		"format4.json": (*stack).holdsFormat4,
@@ -235,17 +258,9 @@ func TestEveryStoredFormatOpensWhole(t *testing.T) {
 	today.holdsFormat4()
 	for name, data := range releases {
 		t.Run(name, func(t *testing.T) {
-			var left stored
-			require.NoError(t, json.Unmarshal(data, &left))
+			left := parseStored(t, data)
 			s := startQueuing(t, everyKind)
-			for table, rows := range map[string][]json.RawMessage{s.Config.EdgesTable: left.Edges, s.Config.CountersTable: left.Counters} {
-				for _, row := range rows {
-					s.Put(table, must(attributevalue.UnmarshalMapJSON(row)))
-				}
-			}
-			for _, body := range slices.Backward(left.Messages) {
-				assert.Empty(t, s.Deliver(queue.Delivery{ID: "old", Body: body}))
-			}
+			s.takeOver(left)
 			holds[name](s)
 
 			imported := startQueuing(t, everyKind)
@@ -253,6 +268,37 @@ func TestEveryStoredFormatOpensWhole(t *testing.T) {
 			holds[name](imported)
 		})
 	}
+}
+
+// An inbox ages, so it has a fixture of its own, and the clock is put back to the day of it.
+func TestStoredInboxOpensWhole(t *testing.T) {
+	t.Parallel()
+	day := time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC)
+	startAt := func(at time.Time) *stack {
+		s := startQueuing(t, withFile(withInboxes))
+		s.Clock.Advance(time.Until(at))
+		return s
+	}
+	today := startAt(day)
+	fresh := freeze(t, leaveBehind(today, today.storeInbox, func() { today.like("C", x) }))
+	for _, data := range [][]byte{fresh, must(os.ReadFile("testdata/format4-inbox.json"))} {
+		s := startAt(day.Add(24 * time.Hour))
+		s.takeOver(parseStored(t, data))
+		assert.Equal(t, "2 unseen; *X 3 C B A; *Z 1 A; Y 1 A", s.inbox("W"))
+		s.RequireExact()
+	}
+}
+
+func (s *stack) storeInbox() {
+	for _, ref := range []client.Ref{x, y, z} {
+		must(s.Admin.Describe(ctx, ref, client.ItemOpts{Author: "W"}))
+	}
+	s.store()
+	s.likeInTurn(x, "A", "B")
+	s.likeInTurn(y, "A")
+	s.seeAll("W")
+	s.store()
+	s.likeInTurn(z, "A")
 }
 
 // The last release refuses any later format, so a deploy in progress or a rollback would strand it.

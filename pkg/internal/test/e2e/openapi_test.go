@@ -122,6 +122,9 @@ func TestEveryRouteAnswersAsDocumented(t *testing.T) {
 	assert.Equal(t, []string{"team"}, s.circles("A"))
 	assert.False(t, must(s.Admin.RemoveMember(ctx, "team", "A")).Member)
 	assert.Equal(t, "author", must(s.Admin.Item(ctx, x)).Author)
+	assert.Len(t, must(s.Admin.History(ctx, "post", client.HistoryOpts{})).Days, 30)
+	assert.Empty(t, must(s.User("author").Inbox(ctx, client.Page{})).Entries)
+	assert.NoError(t, s.User("author").MarkSeen(ctx, s.Clock.Now()))
 	must(s.Admin.Merge(ctx, client.Merge{From: "F", Into: "G"}))
 	for path, contentType := range servedFiles {
 		assert.Contains(t, s.send("", "GET "+path, "").Header().Get("Content-Type"), contentType, path)

@@ -15,7 +15,7 @@ import (
 func TestRecipesInTheManual(t *testing.T) {
 	t.Parallel()
 	recipes := strings.Split(string(must(os.ReadFile("../../../../docs/recipes.md"))), "\n## ")[1:]
-	require.Len(t, recipes, 7)
+	require.Len(t, recipes, 8)
 	for _, recipe := range recipes {
 		title, _, _ := strings.Cut(recipe, "\n")
 		t.Run(title, func(t *testing.T) {

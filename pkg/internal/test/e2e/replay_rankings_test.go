@@ -70,10 +70,7 @@ func TestReplayRankings(t *testing.T) {
 	s.pass()
 	s.requireRankings(forum, "after a pass", "", "club0", "club1")
 	require.Equal(t, forum.Authors(), s.authors())
-	if s.Clock.Advance(25 * time.Minute); len(forum.Posts) > 2000 {
-		// A window keeps 2,000 items, so with more only a pass is sure to find those that time has moved up.
-		s.pass()
-	}
+	s.Clock.Advance(25 * time.Minute)
 	s.requireRankings(forum, "25 minutes later", "", "club0", "club1")
 	s.Flush()
 	s.requireRankings(forum, "after the flush", "", "club0", "club1")

@@ -76,12 +76,22 @@ func (w *world) consume() bool {
 	w.spawn(fmt.Sprint("consumer", ids), timeout, func(ctx context.Context, a *actor) {
 		response, err := consumer.Handle(ctx, local.Event(batch[0].url, deliveries))
 		for _, m := range batch {
-			if m.visible = w.now; err == nil && !a.dead && !slices.Contains(response.BatchItemFailures, events.SQSBatchItemFailure{ItemIdentifier: m.ID}) {
+			m.visible = w.now.Add(retryWait(m.Attempt))
+			if err == nil && !a.dead && !slices.Contains(response.BatchItemFailures, events.SQSBatchItemFailure{ItemIdentifier: m.ID}) {
 				w.queued = slices.DeleteFunc(w.queued, func(other *message) bool { return other == m })
 			}
 		}
 	})
 	return true
+}
+
+// retryWait lets the first retries come at once, which makes for more races. The later ones wait, if far less
+// than the consumer asks for, or the lease of a function that has crashed would outlast them all.
+func retryWait(attempt int) time.Duration {
+	if attempt < queue.MaxAttempts/2 {
+		return 0
+	}
+	return 10 * time.Second
 }
 
 // drain runs consumers, two at a time, until the queues are empty.

@@ -37,6 +37,10 @@ func TestGuaranteesHoldUnderFaults(t *testing.T) {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
 				t.Parallel()
 				w := newWorld(t, seed)
+				if seed%2 == 1 {
+					// A claim has one right outcome only before any lock, block or removal, and a calm round has none.
+					w.runRound(calm)
+				}
 				for w.stats["operations"] < *operations && len(w.failures) == 0 {
 					w.runRound(pick(w.scheduler, []weather{calm, forgetful, storm}))
 				}

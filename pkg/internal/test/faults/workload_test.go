@@ -81,7 +81,7 @@ func (w *world) operate() {
 		})
 	case n < 93:
 		w.importRow(e)
-	case n < 94:
+	case n < 94, n < 96 && w.weather == calm:
 		w.claim()
 	case n < 96 || w.weather == calm:
 		w.write(e)

@@ -118,7 +118,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 		w.reactions["video"], ofVideo = []string{"👍", "🙏"}, "any"
 	}
 	require.NoError(t, c.ParseFile(fmt.Appendf(nil, `types:
-  post: {reactions: {like: 1, love: -2}, sorts: [hot, best, controversial], several: %t, visitors: true, self: %t}
+  post: {inbox: true, reactions: {like: 1, love: -2}, sorts: [hot, best, controversial], several: %t, visitors: true, self: %t}
   video: {several: %[3]t, reactions: %[4]s, visitors: true, self: %[2]t}`, w.several["post"], !w.truth.noSelf, w.several["video"], ofVideo)))
 	c.JWKS, err = signer.JWKS()
 	require.NoError(t, err)

@@ -1,6 +1,7 @@
 package testkit
 
 import (
+	"encoding/binary"
 	"fmt"
 	"maps"
 	"strings"
@@ -22,6 +23,9 @@ type rawRow struct {
 	Extra  int64                            `dynamodbav:"extra"`
 	Counts map[string]int64                 `dynamodbav:"counts"`
 	Lists  map[string]struct{ Total int64 } `dynamodbav:"lists"`
+	// News has four varints for each span, of which the last counts the edges that are InInbox.
+	News    []byte `dynamodbav:"news"`
+	InInbox bool   `dynamodbav:"inInbox"`
 }
 
 func (s *Stores) rawRows(table string) (rows []rawRow) {
@@ -54,12 +58,21 @@ func (s *Stores) requireRowsAddUp() {
 		if hidden, ok := r.Hidden.(float64); ok {
 			excess[shardOf(r)+"(hidden)"] += int64(hidden)
 		}
+		for i := 1; len(r.News) > 0; i++ {
+			number, size := binary.Varint(r.News)
+			if r.News = r.News[size:]; i%4 == 0 {
+				excess[shardOf(r)+"(news)"] += number
+			}
+		}
 		for kind, list := range r.Lists {
 			excess[r.PK+" "+kind] += list.Total
 		}
 		width[r.Type+"#"+r.Item] = max(width[r.Type+"#"+r.Item], r.Shards, 1)
 	}
 	for _, e := range s.rawRows(s.Config.EdgesTable) {
+		if e.InInbox {
+			excess[shardOf(e)+"(news)"]--
+		}
 		held := heldIn(e.Reaction)
 		if len(held) == 0 {
 			continue

@@ -45,7 +45,7 @@ func main() {
 	workloads := map[string]func(){
 		"likes": b.likes, "feeds": b.feeds, "kinds": b.kinds, "hot": b.hot, "viral": b.viral, "real": b.real,
 		"bill": b.bill, "daily": b.dailyCheck, "heavy": b.heavy, "rankings": b.rankings, "rings": b.rings,
-		"investigation": b.largestInvestigation, "circles": b.circles,
+		"investigation": b.largestInvestigation, "circles": b.circles, "inbox": b.inbox,
 	}
 	for _, name := range slices.Sorted(maps.Keys(workloads)) {
 		if regexp.MustCompile(*only).MatchString(name) {

@@ -94,6 +94,10 @@ func chargesOf(r row, unitsPerKilobyte float64) []charge {
 			charges = append(charges, charge{textOf(r, index.Partition), kilobytes, true})
 		}
 	}
+	if r[store.Inbox.Partition] != nil {
+		// The index holds keys only, and an entry that moves is deleted and put.
+		charges = append(charges, charge{textOf(r, store.Inbox.Partition), 2, true})
+	}
 	return charges
 }
 

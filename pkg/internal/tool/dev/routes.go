@@ -81,6 +81,10 @@ func token(w http.ResponseWriter, r *http.Request, s *service.Service, signer au
 	grant := grantOf(s, asked("user"), auth.RoleFor(flag(r, "backend"), flag(r, "admin")))
 	life, lifeErr := time.ParseDuration(cmp.Or(asked("for"), TokenLife.String()))
 	grant.Moderates = flag(r, "moderator")
+	grant.Views = flag(r, "viewer")
+	if grant.Views {
+		grant.User = cmp.Or(grant.User, "viewer")
+	}
 	grant.Expires = s.Clock.Now().Add(life)
 	if lifeErr != nil {
 		fail(w, http.StatusBadRequest, fmt.Sprintf("for %.32q is not a duration such as 90s or 2h", asked("for")))

@@ -52,7 +52,7 @@ func table(name string, indexes ...store.Index) *dynamodb.CreateTableInput {
 
 // Tables describes the edges table and the counters table.
 func Tables(stack string) (edges, counters *dynamodb.CreateTableInput) {
-	edges, counters = table(stack+"-edges", store.Recent, store.Likers), table(stack+"-counters", store.Authored, store.Children)
+	edges, counters = table(stack+"-edges", store.Recent, store.Likers), table(stack+"-counters", store.Authored, store.Children, store.Inbox)
 	edges.LocalSecondaryIndexes = []types.LocalSecondaryIndex{
 		{IndexName: &store.Recent.Name, KeySchema: keysOf(store.Recent), Projection: including("item", "reaction", "version", "likedAt", "rev", "v")},
 	}
@@ -62,6 +62,7 @@ func Tables(stack string) (edges, counters *dynamodb.CreateTableInput) {
 	counters.GlobalSecondaryIndexes = []types.GlobalSecondaryIndex{
 		{IndexName: &store.Authored.Name, KeySchema: keysOf(store.Authored), Projection: &types.Projection{ProjectionType: types.ProjectionTypeAll}},
 		{IndexName: &store.Children.Name, KeySchema: keysOf(store.Children), Projection: &types.Projection{ProjectionType: types.ProjectionTypeKeysOnly}},
+		{IndexName: &store.Inbox.Name, KeySchema: keysOf(store.Inbox), Projection: &types.Projection{ProjectionType: types.ProjectionTypeKeysOnly}},
 	}
 	return edges, counters
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -161,20 +162,21 @@ func TestDoubtLateInAPipeStopsTheFirstRow(t *testing.T) {
 	assert.Empty(t, left)
 }
 
-type endless struct{ read int }
+// endless may still be read from when Read has returned.
+type endless struct{ read atomic.Int64 }
 
 func (e *endless) Read(p []byte) (int, error) {
 	for i := range p {
 		p[i] = 'x'
 	}
-	e.read += len(p)
+	e.read.Add(int64(len(p)))
 	return len(p), nil
 }
 
 func TestEndlessLineIsNotReadToItsEnd(t *testing.T) {
 	rest := &endless{}
 	assert.Regexp(t, "^fatal: .*past line 2: the next is longer than", pairs(io.MultiReader(strings.NewReader("user,item\na,1\n"), rest), Options{}))
-	assert.Less(t, rest.read, 20<<20)
+	assert.Less(t, rest.read.Load(), int64(20<<20))
 }
 
 func TestRowsDoNotKeepTheirLinesInMemory(t *testing.T) {
