@@ -7,8 +7,7 @@ export const styleAsText = {
   setup(bundler) {
     bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {
       const { code } = await transform(await readFile(path, "utf8"), { loader: "css", minify: true });
-      // esbuild keeps the spaces in custom properties and in functions that it does not know.
-      return { contents: code.trim().replace(/(?<=[:,(]) | (?=\))/g, ""), loader: "text" };
+      return { contents: code.trim(), loader: "text" };
     });
   },
 };

@@ -7,7 +7,8 @@ export type { Config, Count } from "./schema.js";
 
 interface LikeButtonProps extends DetailedHTMLProps<HTMLAttributes<LikeButton>, LikeButton> {
   type?: string;
-  item: string;
+  /** By default, the path of the page's canonical address. */
+  item?: string;
   live?: boolean;
   /** The item's entry from a read of counts, as JSON. */
   state?: string;

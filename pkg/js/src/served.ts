@@ -1,6 +1,6 @@
 // The script at /v1/like-button.js: the element, pointed at the stack that serves it.
-import { settings } from "./element/settings.js";
+import { page } from "./element/browser.js";
 
 export * from "./element/index.js";
 
-settings.api = new URL("..", import.meta.url).href;
+page.settings.api = new URL("..", import.meta.url).href;

@@ -4,10 +4,11 @@ import { expect } from "vitest";
 import { bundle } from "../scripts/bundler.js";
 import { fullyQualified } from "../src/picker/spelling.js";
 import { violationsOf } from "./support/accessibility.js";
+import { focused, openPicker, pick, rowOf } from "./support/chips.js";
 import { testWith } from "./support/fixtures.js";
 import { cut, WRITES } from "./support/network.js";
 import { buttonFor } from "./support/site.js";
-import { becomes, type Tab } from "./support/tab.js";
+import { becomes } from "./support/tab.js";
 
 const TWENTY = [..."👍🎉👀😀😂😍😮😢😠🙏🔥🚀💯🤔👏🙌💡🍕🐛🌈"];
 const PARROT = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'><circle cx='1' cy='1' r='1'/></svg>";
@@ -23,35 +24,6 @@ const test = testWith({
   },
 });
 
-/** The names of a button's controls, in their order. */
-const rowOf = (tab: Tab, n = 0): Promise<unknown[]> =>
-  tab.page.evaluate(
-    (n) =>
-      [...(button(n).shadowRoot?.children ?? [])]
-        .filter((node) => node.matches("button:not([hidden])"))
-        .map((node) => node.ariaLabel),
-    n,
-  );
-
-const focused = (tab: Tab): Promise<unknown> => tab.page.evaluate(() => button().shadowRoot?.activeElement?.ariaLabel);
-
-async function openPicker(tab: Tab, n = 0): Promise<void> {
-  await tab.click("more", n);
-  await becomes(() => tab.page.evaluate((n) => part("picker", n)?.shadowRoot?.activeElement?.id, n), "search");
-}
-
-/** Searches, and chooses the first result by keyboard once it is the one that is wanted. */
-async function pick(tab: Tab, words: string, n = 0): Promise<void> {
-  await openPicker(tab, n);
-  // All at once, since the results of each further letter would take the selection away.
-  await tab.page.keyboard.sendCharacter(words);
-  const first = (): Promise<unknown> =>
-    tab.page.evaluate((n) => part("picker", n).shadowRoot?.querySelector("#search-results [role=option]")?.ariaLabel, n);
-  await becomes(first, expect.stringContaining(words));
-  await tab.page.keyboard.press("ArrowDown");
-  await tab.page.keyboard.press("Enter");
-}
-
 test("of 20 reactions only those in use have chips, and the menu has all", async ({ site, stack }) => {
   await stack.backend.as("grace").like({ type: "note", item: "N" }, { reaction: "🚀" });
   const tab = await site.visit(buttonFor("N", "note") + buttonFor("quiet", "note"));
@@ -66,7 +38,7 @@ test("of 20 reactions only those in use have chips, and the menu has all", async
 
   await tab.click("🎉 1");
   await tab.shows({ pressed: [], waiting: false });
-  expect([await rowOf(tab), await focused(tab)]).toEqual([["🚀 1", "More reactions"], "More reactions"]);
+  await becomes(async () => [await rowOf(tab), await focused(tab)], [["🚀 1", "More reactions"], "More reactions"]);
 });
 
 test("the picker loads when it is first opened, searches, and adds an emoji", async ({ site, stack, network }) => {
@@ -88,8 +60,9 @@ test("the picker loads when it is first opened, searches, and adds an emoji", as
   expect((await stack.held("ada", "M", "message")).sort()).toEqual(["🌮", "👍"]);
 
   await tab.page.reload();
+  await becomes(() => rowOf(tab), ["👍 2", "🌮 1", "More reactions"]);
   await pick(tab, "burrito");
-  await tab.shows({ count: "1 2 1", waiting: false });
+  await becomes(() => rowOf(tab), ["👍 2", "🌮 1", "🌯 1", "More reactions"]);
   expect(network.seen(/like-emoji/).map(({ line }) => line.split("?")[0])).toEqual(["GET /v1/like-emoji.json"]);
 });
 
@@ -102,7 +75,9 @@ test("the picker opens at the smileys, is accessible, fits a phone, and closes b
     tab.page.evaluate(() => part("picker").shadowRoot?.querySelector("[role=tab][aria-selected=true]")?.ariaLabel);
   await becomes(category, "Smileys and emoticons");
   const box = await tab.page.evaluate(() => part("picker").getBoundingClientRect().toJSON());
-  expect(Math.min(box.left, box.top, 360 - box.right, 640 - box.bottom)).toBeGreaterThanOrEqual(0);
+  // A window of WebKit's cannot be made that narrow.
+  const [width, height] = await tab.page.evaluate(() => [innerWidth, innerHeight]);
+  expect(Math.min(box.left, box.top, width - box.right, height - box.bottom)).toBeGreaterThanOrEqual(0);
   expect(await violationsOf(tab.page)).toEqual([]);
   await tab.page.keyboard.press("Escape");
   expect([await tab.page.evaluate(() => part("picker").checkVisibility()), await focused(tab)]).toEqual([
@@ -173,11 +148,8 @@ test("a 21st reaction is taken back, and the user is told why", async ({ site, s
 });
 
 test("the service takes every emoji of the picker's, and spells it as the picker does", async ({ stack }) => {
-  const data: { emoji: string; group: number }[] = JSON.parse(
-    await readFile("../internal/api/web/files/like-emoji.json", "utf8"),
-  );
-  // The picker does not show the group of skin tones and hair.
-  const offered = data.filter(({ group }) => group !== 2).map(({ emoji }) => fullyQualified(emoji));
+  const data: { emoji: string }[] = JSON.parse(await readFile("../internal/api/web/files/like-emoji.json", "utf8"));
+  const offered = data.map(({ emoji }) => fullyQualified(emoji));
   const stored: unknown[] = [];
   for (const reaction of offered) {
     const answer = stack.backend.as("ada").like({ type: "mood", item: "D" }, { reaction });

@@ -10,8 +10,8 @@ const MINUTE = 60_000;
 const withDefaultLimits = testWith({ flags: [] });
 
 const clickAll = (tab: Tab): Promise<void> =>
-  tab.page.$$eval("like-button", (all) => {
-    for (const n of all.keys()) part("button", n).click();
+  tab.page.evaluate(() => {
+    for (const n of document.querySelectorAll("like-button").keys()) part("button", n).click();
   });
 
 test("fast clicks show at once, on twins too, and make one request", async ({ site, stack, network }) => {
@@ -112,7 +112,7 @@ test("it loses too if a fast clock dated it, and the next page has had no answer
   expect(await stack.held("ada", "X")).toEqual([]);
 });
 
-test("a refusal shows on the element that replaced the clicked one", async ({ site, network }) => {
+test("a CDN's refusal shows on the element that replaced the clicked one", async ({ site, network }) => {
   const tab = await site.visit(X);
   await tab.shows({ count: "0" });
   network.inject(WRITES, gatewayError(403));
@@ -120,7 +120,7 @@ test("a refusal shows on the element that replaced the clicked one", async ({ si
     part("button").click();
     button().replaceWith(button().cloneNode());
   });
-  await tab.shows({ liked: false, message: "This account is blocked." });
+  await tab.shows({ liked: false, message: "Not saved. Try again." });
   expect(await tab.heard()).toMatchObject([{ name: "like-error", item: "X", status: 403 }]);
 });
 
@@ -223,4 +223,38 @@ test("no more than 100 clicks wait", async ({ site }) => {
   await tab.click("button", 100);
   await tab.shows({ liked: false, message: "Too many likes for now." }, 100);
   expect(await tab.stored()).toHaveLength(100);
+});
+
+test("while the service is down as the page loads, there is a heart, and its click is stored later", async ({
+  site,
+  stack,
+  network,
+}) => {
+  const mend = network.inject(/^\w+ \/v1\/(config|counts|likes)/, cut);
+  const tab = await site.visit(buttonFor("Q", "answer"), { frozen: true });
+  await tab.click();
+  await tab.comesToShow({ liked: true, message: "Still saving…" });
+  mend();
+  await tab.comesToShow({ pressed: ["Vote up"], count: "1", waiting: false });
+  expect(await stack.held("ada", "Q", "answer")).toEqual(["up"]);
+});
+
+test("a click that hangs says so after 3 seconds", async ({ site, network }) => {
+  const tab = await site.visit(X, { frozen: true });
+  await tab.shows({ count: "0" });
+  const release = network.holdRequest(WRITES);
+  await tab.click();
+  await tab.tick(3000);
+  expect(await tab.look()).toMatchObject({ liked: true, message: "Still saving…" });
+  release();
+  await tab.shows({ liked: true, waiting: false, message: "" });
+});
+
+test("in a card that is a link, the button likes and opens its menu, and the link is not followed", async ({ site }) => {
+  const tab = await site.visit(`<a href="#followed">A card ${buttonFor("M", "message")}${X}</a>`);
+  await tab.click("button", 1);
+  await tab.shows({ liked: true, waiting: false }, 1);
+  await tab.click("more");
+  await becomes(() => tab.page.evaluate(() => part("reactions").checkVisibility()), true);
+  expect(await tab.page.evaluate(() => location.hash)).toBe("");
 });

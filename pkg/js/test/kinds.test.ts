@@ -2,7 +2,7 @@
 import type { KeyInput } from "puppeteer-core";
 import { expect } from "vitest";
 import { testWithRow as test, testWith } from "./support/fixtures.js";
-import { cut, WRITES } from "./support/network.js";
+import { WRITES } from "./support/network.js";
 import { buttonFor } from "./support/site.js";
 import { becomes } from "./support/tab.js";
 
@@ -97,11 +97,12 @@ test("counts are short, in the reader's locale", async ({ site, stack }) => {
   expect(await tab.page.evaluate(() => part("button").ariaLabel)).toBe("Like 1.234.567");
 });
 
-test("there is no control until the type is known", async ({ site, stack, network }) => {
+test("there is no control while the type is on its way", async ({ site, stack, network }) => {
   for (const reaction of ["🎉", "👀"]) await stack.backend.as("ada").like({ type: "message", item: "M" }, { reaction });
-  const mend = network.inject(/^GET \/v1\/config/, cut);
+  const mend = network.holdRequest(/^GET \/v1\/config/);
   const tab = await site.visit(
     `<like-button type="message" item="M"><span>2 reactions</span></like-button>${buttonFor("Q", "answer")}`,
+    { frozen: true },
   );
   await tab.shows({ liked: true });
   const controls = (n: number): Promise<number> =>
@@ -111,7 +112,7 @@ test("there is no control until the type is known", async ({ site, stack, networ
     );
   const showsText = (): Promise<unknown> => tab.page.evaluate(() => button().firstElementChild?.checkVisibility());
   expect([await controls(0), await controls(1), await showsText()]).toEqual([0, 0, true]);
-  await tab.page.click("like-button");
+  await tab.page.evaluate(() => button().click());
 
   mend();
   await tab.shows({ pressed: ["🎉 1", "👀 1"] });
@@ -143,6 +144,6 @@ for (const type of ["message", "answer", "article"]) {
     await tab.click("🦖");
     await tab.shows({ pressed: [], waiting: false });
     expect(await stack.held("ada", "X", type)).toEqual([]);
-    expect(await tab.page.evaluate(() => part("🦖"))).toBeNull();
+    await becomes(() => tab.page.evaluate(() => part("🦖")), null);
   });
 }

@@ -165,3 +165,31 @@ test("a refused click has its item read again", async ({ site, stack, network })
   await tab.click();
   await tab.shows({ liked: false, count: "1", message: "Not saved. Try again." });
 });
+
+test("with no item, a button likes its page, however the page's address is spelt", async ({ site, stack }) => {
+  await stack.backend.as("grace").like({ type: "post", item: "/blog/café" });
+  await stack.backend.as("grace").like({ type: "post", item: "/" });
+  const button = "<like-button></like-button>";
+  const tab = await site.visit("");
+  for (const address of [
+    "/blog/café/",
+    "/blog/caf%c3%a9/index.html?from=feed#top",
+    "https://example.com/blog/café",
+    "/index.html",
+  ]) {
+    await site.follow(
+      tab,
+      `<script>history.replaceState(null, "", "/other")</script><link rel="canonical" href="${address}">${button}`,
+    );
+    await tab.shows({ count: "1" });
+  }
+  await site.follow(tab, `<script>history.replaceState(null, "", "/blog/café/?page=2")</script>${button}`);
+  await tab.click();
+  await tab.shows({ count: "2", waiting: false });
+  expect(await stack.held("ada", "/blog/café")).toEqual(["like"]);
+
+  await tab.page.evaluate(() => history.pushState(null, "", "/next/"));
+  await tab.click();
+  await tab.shows({ count: "1", waiting: false });
+  expect([await stack.held("ada", "/blog/café"), await stack.held("ada", "/next")]).toEqual([["like"], ["like"]]);
+});

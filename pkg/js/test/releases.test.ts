@@ -6,7 +6,7 @@ import { becomes, Tab } from "./support/tab.js";
 const ADA = String.raw`"[null,\"ada\"]"`;
 const SECRET = "11423897587193948321-2510655229800366350-17395054651744292284";
 
-/** Names and values as release 5ad1db2 wrote them, but for the times. The release before it kept nothing. */
+/** Names and values as releases 5ad1db2 and e751d65 wrote them, but for the times. The release before them kept nothing. */
 const keptAt = (time: number): Record<string, string> => ({
   [`click [${ADA},"post","X",""]`]: `{"who":${ADA},"type":"post","item":"X","time":${time},"offset":-6,"on":true,"reaction":"like","several":false}`,
   [`click [${ADA},"post","gone",""]`]: `{"who":${ADA},"type":"post","item":"gone","time":${time},"offset":0,"on":false,"reaction":"","several":false}`,
@@ -17,7 +17,7 @@ const keptAt = (time: number): Record<string, string> => ({
   visitor: SECRET,
 });
 
-test("clicks and a visitor's secret that release 5ad1db2 kept are sent, with their dates", async ({ site, stack, network }) => {
+test("clicks and a visitor's secret that earlier releases kept are sent, with their dates", async ({ site, stack, network }) => {
   const time = Date.now() - 3600_000;
   await stack.backend.as("ada").like({ type: "post", item: "gone" }, { at: new Date(time - 60_000) });
   await stack.backend.asVisitor(SECRET).like({ type: "article", item: "B" });

@@ -1,6 +1,6 @@
 // A page that a server has rendered.
 import { expect } from "vitest";
-import { firefox } from "./support/browser.js";
+import { engine } from "./support/browser.js";
 import { testWith } from "./support/fixtures.js";
 import { cut, gate, READS } from "./support/network.js";
 import { becomes } from "./support/tab.js";
@@ -74,7 +74,7 @@ const PAGES = {
 
 for (const [name, { state, blocking, style, steady }] of Object.entries(PAGES)) {
   // Only Chromium measures it.
-  test.skipIf(firefox)(
+  test.skipIf(engine !== "chromium")(
     `a chat of 30 messages ${steady ? "keeps still" : "shifts"} with ${name}`,
     async ({ site, stack, network }) => {
       const refs = Array.from({ length: 30 }, (_, i) => ({ type: "message", item: `M${i}` }));

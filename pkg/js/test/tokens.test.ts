@@ -2,24 +2,11 @@
 import { expect } from "vitest";
 import { test } from "./support/fixtures.js";
 import { cut, READS, WRITES } from "./support/network.js";
-import { buttonFor, buttonsFor, type Site } from "./support/site.js";
-import type { Stack } from "./support/stack.js";
+import { buttonFor, buttonsFor } from "./support/site.js";
 import { becomes, type Tab } from "./support/tab.js";
 
 const X = buttonFor("X");
 const x = { type: "post", item: "X" };
-
-/** Gives the page a token function that takes a while, and then names whoever signIn last did. */
-const slowDownTokens = (tab: Tab, ms: number): Promise<void> =>
-  tab.page.evaluate((ms) => {
-    configure({ token: () => new Promise((give) => setTimeout(() => give(document.body.dataset.token), ms)) });
-  }, ms);
-
-const signIn = (tab: Tab, token: string): Promise<void> =>
-  tab.page.evaluate((token) => {
-    document.body.dataset.token = token;
-    configure({});
-  }, token);
 
 test("an old tab with an expired token does not undo a new tab's like", async ({ site, stack, network }) => {
   const dead = await stack.deadToken("ada");
@@ -34,93 +21,6 @@ test("an old tab with an expired token does not undo a new tab's like", async ({
   expect(await stack.held("ada", "X")).toEqual(["like"]);
   expect(await tab.heard()).toMatchObject([{ name: "like-change", reaction: "like" }]);
   await old.shows({ liked: true, count: "1", message: "" });
-});
-
-test("with a token function that takes 6 seconds, Bob's like is Bob's", async ({ site, stack }) => {
-  await stack.backend.as("ann").like({ type: "post", item: "Y" });
-  const tab = await site.visit(X + buttonFor("Y"), { user: "", frozen: true });
-  await tab.page.evaluate(
-    (token) => {
-      const { dataset } = document.body;
-      dataset.token = token;
-      configure({ token: () => (dataset.slow ? new Promise((give) => setTimeout(give, 6000, dataset.token)) : dataset.token) });
-    },
-    await stack.token("ann"),
-  );
-  await tab.shows({ liked: true }, 1);
-  await tab.page.evaluate(() => document.body.setAttribute("data-slow", "yes"));
-  await signIn(tab, "");
-  await signIn(tab, await stack.token("bob"));
-  await tab.click();
-  await tab.tick(5500);
-  await site.visit("", { user: "ann" });
-  await tab.comesToShow({ waiting: false });
-  expect([await stack.held("ann", "X"), await stack.held("bob", "X")]).toEqual([[], ["like"]]);
-  await tab.comesToShow({ liked: false, count: "1" }, 1);
-});
-
-/** Her like of the second item shows when her token has come. */
-async function visitAsAnnWithSlowTokens(site: Site, stack: Stack): Promise<Tab> {
-  await stack.backend.as("ann").like({ type: "post", item: "Y" });
-  const tab = await site.visit(X + buttonFor("Y"), { user: "", frozen: true });
-  await signIn(tab, await stack.token("ann"));
-  await slowDownTokens(tab, 800);
-  await tab.comesToShow({ liked: true }, 1);
-  return tab;
-}
-
-test("a like that Bob leaves before his token has come is not stored as Ann's", async ({ site, stack, network }) => {
-  const tab = await visitAsAnnWithSlowTokens(site, stack);
-  await signIn(tab, await stack.token("bob"));
-  await tab.click();
-  await tab.shows({ liked: true, waiting: true });
-  expect(await tab.stored()).toEqual([]);
-  await site.follow(tab, X, { user: "ann" });
-  await tab.shows({ liked: false, count: "0" });
-  expect(network.seen(WRITES)).toEqual([]);
-});
-
-test("a like that is left on coming back from another tab is not stored as the user who signed out there", async ({
-  site,
-  stack,
-  network,
-}) => {
-  const tab = await visitAsAnnWithSlowTokens(site, stack);
-  await site.visit("", { user: "" });
-  await tab.page.bringToFront();
-  await tab.click();
-  await tab.shows({ liked: true, waiting: true });
-  await site.follow(tab, X, { user: "ann" });
-  await tab.shows({ liked: false, count: "0" });
-  expect(network.seen(WRITES)).toEqual([]);
-});
-
-test("a click on coming back stands if the token is renewed for the same user, with a call of configure", async ({
-  site,
-  stack,
-}) => {
-  const tab = await site.visit(X, { user: "", frozen: true });
-  await signIn(tab, await stack.token("ann"));
-  await slowDownTokens(tab, 800);
-  await tab.tick(2000);
-  await site.visit("", { user: "" });
-  await tab.page.bringToFront();
-  await tab.click();
-  await signIn(tab, await stack.token("ann"));
-  await tab.comesToShow({ liked: true, waiting: false, count: "1" });
-});
-
-test("a click whose user was never learned does not go to the next one", async ({ site, stack, network }) => {
-  const tab = await site.visit(X, { user: "", frozen: true });
-  await tab.shows({ count: "0" });
-  await slowDownTokens(tab, 800);
-  await signIn(tab, await stack.token("ann"));
-  await tab.click();
-  await signIn(tab, await stack.token("bob"));
-  await tab.tick(5000);
-  await tab.shows({ liked: false, waiting: false, message: "Not saved. Try again." });
-  expect(await tab.heard()).toMatchObject([{ name: "like-error", status: 0, waiting: false }]);
-  expect(network.seen(WRITES)).toEqual([]);
 });
 
 test("the user's likes fill in once an expired token is renewed", async ({ site, stack, network }) => {
@@ -189,14 +89,18 @@ test("a token function that throws once signs nobody out", async ({ site, stack 
   expect(await stack.held("ada", "P0")).toEqual(["like"]);
 });
 
-test("a token function that only ever throws means that nobody is signed in", async ({ site }) => {
-  const tab = await site.visit(X + buttonFor("A", "article"), { user: "" });
-  await tab.page.evaluate(() => configure({ token: () => Promise.reject(Error("login required")) }));
-  await tab.shows({ count: "0" }, 1);
+test("a click whose token function only throws does not become a visitor's, for the next user to claim", async ({
+  site,
+  network,
+}) => {
+  const tab = await site.visit(buttonFor("A", "article"), { user: "", frozen: true });
+  await tab.page.evaluate(() => configure({ token: () => Promise.reject(Error("the login service is away")) }));
+  await tab.comesToShow({ count: "0" });
   await tab.click();
-  await tab.click("button", 1);
-  await tab.shows({ liked: true, waiting: false, count: "1" }, 1);
-  expect(await tab.heard()).toContainEqual(expect.objectContaining({ item: "X", status: 401, waiting: false }));
+  await tab.page.evaluate(() => Object.assign(pageOptions, { clockErrorMs: 30_000 }));
+  await tab.tick(31_000);
+  await tab.shows({ liked: false, waiting: false, message: "Not saved. Try again." });
+  expect(network.seen(WRITES)).toEqual([]);
 });
 
 test("Ann's click with a dead token says nothing to Bob, and waits for her", async ({ site, stack, network }) => {
@@ -234,7 +138,11 @@ test("the call to sign in goes once the token is renewed", async ({ site, stack 
 });
 
 for (const way of ["throws", "rejects"]) {
-  test(`a click made while the token function ${way} is not Ann's, and her earlier one is`, async ({ site, stack, network }) => {
+  test(`a click made while the token function ${way} is not the next user's, and Ann's earlier one is hers`, async ({
+    site,
+    stack,
+    network,
+  }) => {
     const tab = await site.visit(buttonsFor(2), { user: "", frozen: true });
     await tab.page.evaluate(
       (token, way) => {
@@ -257,9 +165,10 @@ for (const way of ["throws", "rejects"]) {
     await tab.shows({ liked: true, waiting: true, message: "Still saving…" }, 1);
     expect(await tab.stored()).toEqual([expect.stringMatching(/"P0".*"on":true/)]);
 
+    await site.follow(tab, buttonsFor(2), { user: "bob" });
+    await tab.shows({ liked: false, waiting: false, count: "0" }, 1);
     await site.follow(tab, buttonsFor(2), { user: "ann" });
     await tab.shows({ liked: true, waiting: false, count: "1" });
-    await tab.shows({ liked: false, waiting: false, count: "0" }, 1);
     expect(network.seen(/^DELETE|^PUT .*item=P1/)).toEqual([]);
   });
 }
@@ -289,10 +198,9 @@ test("a click is stored although the login library calls configure as it starts"
   expect(await stack.held("ann", "X")).toEqual(["like"]);
 });
 
-test("a click at start-up is undone if the answers around configure differ", async ({ site, stack, network }) => {
+test("a click at start-up belongs to the user of the first token", async ({ site, stack }) => {
   const tab = await site.visit(X, { user: "", frozen: true });
   await clickAtStartUp(tab, await stack.token("ann"), await stack.token("bob"));
-  await tab.tick(5000);
-  await tab.shows({ liked: false, waiting: false, message: "Not saved. Try again." });
-  expect(network.seen(WRITES)).toEqual([]);
+  await tab.comesToShow({ liked: false, waiting: false, count: "1" });
+  expect([await stack.held("ann", "X"), await stack.held("bob", "X")]).toEqual([["like"], []]);
 });

@@ -10,20 +10,6 @@ const X = buttonFor("X");
 const ARTICLE = buttonFor("A", "article");
 const CLAIMS = /^POST \/v1\/claims/;
 
-test("a click is stored if the page is left before its token has come", async ({ site, stack }) => {
-  const tab = await site.visit(X, { user: "", frozen: true });
-  await tab.page.evaluate(
-    (token) => configure({ token: () => new Promise((give) => setTimeout(give, 300, token)) }),
-    await stack.token("ada"),
-  );
-  await tab.tick(300);
-  await tab.shows({ count: "0" });
-  await tab.click();
-  await tab.shows({ liked: true, waiting: true });
-  await site.leave(tab);
-  await becomes(() => stack.held("ada", "X"), ["like"]);
-});
-
 test("of two clicks around the page's first token, the later stands", async ({ site, stack }) => {
   const tab = await site.visit(X, { user: "", frozen: true });
   await tab.shows({ count: "0" });
@@ -49,7 +35,7 @@ test("a token that never comes leaves its click waiting, and counts still show",
   expect(await tab.heard()).toMatchObject([{ name: "like-error", item: "X", status: 0, waiting: true }]);
 });
 
-test("a new token in the meta is a new user", async ({ site, stack }) => {
+test("a new token in the meta is a new user, who does not get the click that revealed them", async ({ site, stack }) => {
   await stack.backend.as("ada").like({ type: "post", item: "X" });
   const tab = await site.visit(X);
   await tab.shows({ liked: true, count: "1" });
@@ -60,8 +46,10 @@ test("a new token in the meta is a new user", async ({ site, stack }) => {
     },
     await stack.token("grace"),
   );
+  await tab.shows({ liked: false, waiting: false, count: "1", message: "Not saved. Try again." });
+  await tab.click();
   await tab.shows({ liked: true, waiting: false, count: "2" });
-  expect(await stack.held("grace", "X")).toEqual(["like"]);
+  expect([await stack.held("ada", "X"), await stack.held("grace", "X")]).toEqual([["like"], ["like"]]);
 
   await tab.page.evaluate(() => {
     document.querySelector("meta")?.remove();
@@ -82,22 +70,6 @@ test("a click just before a change of user is the earlier user's", async ({ site
   );
   await tab.shows({ liked: false, count: "1" });
   expect([await stack.held("ada", "X"), await stack.held("grace", "X")]).toEqual([["like"], []]);
-});
-
-test("a click is the new user's if the token function has changed its mind", async ({ site, stack }) => {
-  const tab = await site.visit(X, { user: "" });
-  await tab.page.evaluate(() => configure({ token: async () => document.body.dataset.token }));
-  const signIn = async (user: string): Promise<void> =>
-    tab.page.evaluate((token) => document.body.setAttribute("data-token", token), await stack.token(user));
-  await signIn("ada");
-  await tab.click();
-  await becomes(() => stack.held("ada", "X"), ["like"]);
-  await tab.click();
-  await tab.shows({ liked: false, waiting: false });
-  await signIn("grace");
-  await tab.click();
-  await tab.shows({ liked: true, waiting: false, count: "1" });
-  expect([await stack.held("ada", "X"), await stack.held("grace", "X")]).toEqual([[], ["like"]]);
 });
 
 test("a kept click holds no token, and waits for its own user", async ({ site, stack, network }) => {

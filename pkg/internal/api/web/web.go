@@ -25,8 +25,8 @@ func Gzipped(path string) ([]byte, error) {
 		return nil, err
 	}
 	var out bytes.Buffer
-	w := gzip.NewWriter(&out)
-	// A buffer takes every write.
+	// The level is valid, and a buffer takes every write.
+	w, _ := gzip.NewWriterLevel(&out, gzip.BestCompression)
 	_, _ = w.Write(content)
 	_ = w.Close()
 	packed.Store(path, out.Bytes())

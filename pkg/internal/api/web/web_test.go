@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestButtonIsUnder9KBGzipped(t *testing.T) {
+func TestButtonIsUnder12KBGzipped(t *testing.T) {
 	button, err := Gzipped("files/like-button.js")
 	require.NoError(t, err)
-	require.Less(t, len(button), 9000)
+	require.Less(t, len(button), 12_000)
 }

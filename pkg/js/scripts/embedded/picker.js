@@ -8,9 +8,11 @@ That data is made from Emojibase, which is made from Unicode's data (https://www
 
 ${await readFile("node_modules/emojibase-data/LICENSE", "utf8")}*/`;
 
-/** @type {{skins?: unknown}[]} */
+/** @type {{skins?: unknown, group: number}[]} */
 const emoji = JSON.parse(await readFile("node_modules/emoji-picker-element-data/en/emojibase/data.json", "utf8"));
-const data = JSON.stringify(emoji.map(({ skins: _, ...plain }) => plain));
+// A skin tone or a hair colour is no emoji by itself.
+const COMPONENTS = 2;
+const data = JSON.stringify(emoji.filter(({ group }) => group !== COMPONENTS).map(({ skins: _, ...plain }) => plain));
 
 /** A chat may have its own copy of the library, and only one can define <emoji-picker>. @type {import("esbuild").Plugin} */
 const ownElementName = {

@@ -92,9 +92,9 @@ export class Admin {
     return this.#startInAct("DELETE removals", { job, reason });
   }
 
-  /** Looks for groups that move together among an item's newest 500 likes. It changes nothing. */
-  investigate({ type, item }: api.Ref): Promise<api.Investigation> {
-    return request(this.#options, `GET investigate/${encodeURIComponent(type)}`, { item });
+  /** Looks for groups that move together among the last 500 likes to arrive on an item, or in a period. It changes nothing. */
+  investigate({ type, item }: api.Ref, { since, until }: Pick<Criteria, "since" | "until"> = {}): Promise<api.Investigation> {
+    return request(this.#options, `GET investigate/${encodeURIComponent(type)}`, { item, since, until });
   }
 
   /** The rising items in which a scheduled investigation found a group, the newest finding first. */

@@ -170,6 +170,33 @@ export class Client {
     );
   }
 
+  /** The score by day of an item, of an author's items, or of the whole type. */
+  history(type: string, options?: QueryOf<"history"> & { item?: string }): Promise<api.History> {
+    return requestAsUser(this.#options, typed("GET history", type), options);
+  }
+
+  /** A page of what has been liked of the user's, latest first. It may be short and still have a next. */
+  inbox(options?: QueryOf<"inbox">): Promise<api.InboxPage> {
+    return requestAsUser(this.#options, "GET inbox", options);
+  }
+
+  allInbox(): AsyncGenerator<api.InboxEntry> {
+    return walk(
+      (page) => this.inbox(page),
+      (page) => page.entries,
+    );
+  }
+
+  /** Marks the entries up to a time as seen. Give it the at of the latest one that was shown, so that none is missed. */
+  async markSeen(until: Date | string): Promise<void> {
+    await requestAsUser(this.#options, "PUT inbox/seen", { until });
+  }
+
+  /** This month's spending. It needs a viewer's or an admin's token. */
+  async budget(): Promise<api.Budget> {
+    return (await request<api.Spending>(this.#options, "GET status")).budget;
+  }
+
   config(): Promise<api.Config> {
     return request(this.#options, "GET config");
   }

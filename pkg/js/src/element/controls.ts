@@ -1,6 +1,7 @@
 // How each control looks, and what it is called.
+import { attempt } from "./attempt.js";
 import { isVote, type Place } from "./layout.js";
-import { settings } from "./settings.js";
+import type { Settings } from "./settings.js";
 import { numberAt, type State } from "./state.js";
 import type { Rules } from "./types.js";
 
@@ -24,7 +25,7 @@ export interface Shown extends State {
 /** A control is built once, so that it keeps the focus, and updated at each change. */
 export interface Control {
   node: HTMLElement;
-  update(shown: Shown): void;
+  update(shown: Shown, settings: Settings): void;
 }
 
 export function element(tag: string, attributes: Record<string, string>, ...children: (Node | string)[]): HTMLElement {
@@ -34,7 +35,9 @@ export function element(tag: string, attributes: Record<string, string>, ...chil
   return made;
 }
 
-const format = (n: number | undefined, notation?: "compact"): string => n?.toLocaleString(navigator.language, { notation }) ?? "";
+/** WebKit on a system with no locale gives "C" as the language, which is none. */
+const format = (n: number | undefined, notation?: "compact"): string =>
+  attempt(() => n?.toLocaleString(navigator.language, { notation })) ?? `${n ?? ""}`;
 
 const maskOf = (shape: Shape, filled: boolean): string =>
   `url("data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 24 24'><path d='${SHAPES[shape]}' fill='${filled ? "red" : "none"}' stroke='red' stroke-width='2' stroke-linejoin='round'/></svg>")`;
@@ -57,7 +60,7 @@ function toggle(place: Place, rules: Rules): Control {
   const count = element("span", { part: "count" });
   const node = element("button", { part }, icon, count);
   count.hidden = !!rules.private || countFor(place, { count: 0 }) === undefined;
-  const update = (shown: Shown): void => {
+  const update = (shown: Shown, settings: Settings): void => {
     const { held = [], unsaved } = shown;
     const name = reaction ?? held[0] ?? rules.reactions[0];
     const pressed = held.includes(name);

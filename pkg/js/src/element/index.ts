@@ -1,7 +1,7 @@
 // <like-button type="post" item="42">. docs/button.md is its manual.
+import { configure, inBrowser, watchPage } from "./browser.js";
 import { LikeButton } from "./like-button.js";
 import type { LikeChange, LikeError } from "./outcomes.js";
-import { configure, inBrowser, watchPage } from "./page.js";
 
 export type { Settings } from "./settings.js";
 export { configure, LikeButton, type LikeChange, type LikeError };

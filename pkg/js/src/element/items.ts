@@ -1,25 +1,19 @@
-// The items on the page. All the buttons of one item share its state.
+// The items on the page. All the buttons of one item share its state, and are drawn again at each change to it.
 import type { Ref } from "../schema.js";
-import { type Click, keptClicks } from "./clicks.js";
-import { sleep } from "./service.js";
+import type { Click } from "./clicks.js";
+import type { Page } from "./page.js";
 import type { Word } from "./settings.js";
-import { shownWho } from "./sign-in.js";
 import { afterClick, type State } from "./state.js";
 
-export interface Button extends HTMLElement {
+export interface Button extends EventTarget {
   render(): void;
 }
 
-export interface Item extends Ref {
-  buttons: Set<Button>;
+interface Known {
   /** As the service last told it. */
   state: State;
   /** The service refuses its likes and unlikes. */
   locked?: boolean;
-  /** It is to be read. */
-  stale: boolean;
-  /** Its last read lacked the user's token or a claim's outcome, so it is to be read once there is a token. */
-  partial?: boolean;
   /** When a read last came. */
   readAt: number;
   /** The time of the newest click of the user on show that the service has taken. */
@@ -28,44 +22,82 @@ export interface Item extends Ref {
   savedAt?: number;
   /** The service only queued the user's newest click, so reads may lack it for a while. */
   queued?: boolean;
-  /** Why the last click is not saved, whose it is, and the button that was clicked, if it is on this page. */
-  notice?: { word: Word; who?: string; button?: Node };
+  /** Why the last click is not saved, and the button that was clicked, if it is on this page. */
+  notice?: { word: Word; button?: EventTarget; isForAnyone?: boolean };
 }
 
-export const items = new Map<string, Item>();
+/** Only Items.update changes it. */
+export type Item = Readonly<Ref & Known & { buttons: Set<Button> }>;
 
-const keyOf = ({ type, item }: Ref): string => JSON.stringify([type, item]);
-
-export const find = (ref: Ref): Item | undefined => items.get(keyOf(ref));
-
-export function attach(button: Button, ref: Ref): Item {
-  const item = find(ref) ?? { ...ref, buttons: new Set(), state: {}, stale: true, readAt: 0, savedClickTime: 0 };
-  items.set(keyOf(ref), item);
-  item.buttons.add(button);
-  return item;
-}
-
-/** An item that comes back later is read again, but not one whose button was only moved. */
-export function detach(button: Button, item: Item): void {
-  item.buttons.delete(button);
-  sleep(0).then(() => {
-    if (!item.buttons.size && find(item) === item) items.delete(keyOf(item));
-  });
-}
+export const keyOf = ({ type, item }: Ref): string => JSON.stringify([type, item]);
 
 /** The one that was clicked, unless the page has removed it or given it another item. */
-export const buttonFor = (item: Item | undefined, clicked?: Node): Node | undefined =>
+export const buttonFor = (item: Item | undefined, clicked?: EventTarget): EventTarget | undefined =>
   item?.buttons.has(clicked as Button) ? clicked : [...(item?.buttons ?? [])][0];
 
-/** A click that has no owner yet is shown to whoever is at the screen. */
-export const isShown = (click: Click): boolean => (click.who ?? shownWho) === shownWho;
+export class Items {
+  readonly #byKey = new Map<string, Item>();
 
-export const waitingClicks = (item: Item): Click[] => keptClicks().filter((click) => isShown(click) && find(click) === item);
+  constructor(private readonly page: Page) {}
 
-export const shownState = (item: Item): State => waitingClicks(item).reduce(afterClick, item.state);
+  /** In one order, so that the same items make the same address for everyone. */
+  all(): Item[] {
+    return [...this.#byKey.keys()].sort().map((key) => this.#byKey.get(key) as Item);
+  }
 
-export function render(item: Item | undefined): void {
-  for (const button of item?.buttons ?? []) button.render();
+  find(ref: Ref): Item | undefined {
+    return this.#byKey.get(keyOf(ref));
+  }
+
+  attach(button: Button, ref: Ref): Item {
+    const known = this.find(ref);
+    const item = known ?? { ...ref, buttons: new Set(), state: {}, readAt: 0, savedClickTime: 0 };
+    this.#byKey.set(keyOf(ref), item);
+    item.buttons.add(button);
+    this.page.reads.refresh(known ? [] : [item]);
+    return item;
+  }
+
+  /** An item that comes back later is read again, but not one whose button was only moved. */
+  detach(button: Button, item: Item): void {
+    item.buttons.delete(button);
+    this.page.environment.after(0, () => {
+      if (!item.buttons.size && this.find(item) === item) this.#byKey.delete(keyOf(item));
+    });
+  }
+
+  update(item: Item | undefined, changes: Partial<Known>): void {
+    if (item) this.render(Object.assign(item, changes));
+  }
+
+  forgetUser(keepLikes: boolean): void {
+    for (const item of this.all()) {
+      const held = keepLikes && item.state.held?.length ? item.state.held : undefined;
+      const notice = item.notice?.isForAnyone ? item.notice : undefined;
+      this.update(item, { state: { ...item.state, held }, notice, queued: false, savedClickTime: 0 });
+    }
+  }
+
+  /** Whoever is at the screen sees a click that has no owner yet and, until someone is on show, all that were made on this page. */
+  isShown(click: Click): boolean {
+    const { clicks, signIn } = this.page;
+    return click.who === undefined || click.who === signIn.shown || (signIn.owner === undefined && !!clicks.originOf(click));
+  }
+
+  waitingClicks(item: Item): Click[] {
+    return this.page.clicks.all().filter((click) => this.isShown(click) && keyOf(click) === keyOf(item));
+  }
+
+  shownState(item: Item): State {
+    const rules = this.page.types.rulesOf(item.type);
+    return this.waitingClicks(item).reduce((state, click) => afterClick(state, click, rules), item.state);
+  }
+
+  render(ref: Ref): void {
+    for (const button of this.find(ref)?.buttons ?? []) button.render();
+  }
+
+  renderAll(): void {
+    for (const item of this.all()) this.render(item);
+  }
 }
-
-export const renderAll = (): void => items.forEach(render);

@@ -20,9 +20,9 @@ export function layoutOf(rules: Rules, { reactions: totals = {}, held = [] }: St
   const { reactions, weights, several, any } = rules;
   const menu = placesOf("reaction", reactions);
   // A reaction that is held has a chip even once it is no longer offered, so that it can be taken off.
-  const chips = (names: string[]): Place[] => placesOf("button chip", [...names, ...held]);
+  const chips = (names: string[]): Place[] => placesOf("button chip", [...new Set([...names, ...held])]);
   if (any || (several && reactions.length > LONGEST_ROW)) {
-    return [...chips((any ? Object.keys(totals) : reactions).filter((name) => numberAt(totals, name))), ...menu];
+    return [...chips((any ? Object.keys(totals).sort() : reactions).filter((name) => numberAt(totals, name))), ...menu];
   }
   if (several) return chips(reactions);
   if (isVote(rules)) {

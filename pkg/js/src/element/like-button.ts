@@ -1,21 +1,23 @@
 import type { Count } from "../schema.js";
 import { parse } from "./attempt.js";
-import { type Control, controlFor, element, type Shown } from "./controls.js";
-import { attach, buttonFor, detach, type Item, render, shownState, waitingClicks } from "./items.js";
-import { layoutOf } from "./layout.js";
-import { setLive } from "./live.js";
+import { configure, inBrowser, page } from "./browser.js";
+import { element, type Shown } from "./controls.js";
+import { buttonFor, type Item } from "./items.js";
+import { layoutOf, type Place } from "./layout.js";
 import { offer, operate } from "./menu.js";
-import { configure, inBrowser } from "./page.js";
-import { press } from "./press.js";
-import { refresh } from "./reads.js";
-import { settings } from "./settings.js";
+import { pageItem } from "./page-item.js";
+import { Row } from "./row.js";
 import style from "./style.css";
-import { knownConfig, type Rules, rulesOf } from "./types.js";
 
 const sheets = inBrowser ? [new CSSStyleSheet()] : [];
 sheets[0]?.replaceSync(style);
 
-// A server that renders a page imports this too.
+const liveButtons = inBrowser
+  ? new IntersectionObserver((entries) => {
+      for (const { target, isIntersecting } of entries) page.live.setOnScreen(target, isIntersecting);
+    })
+  : undefined;
+
 const Base = (inBrowser ? HTMLElement : Object) as typeof HTMLElement;
 
 export class LikeButton extends Base {
@@ -23,50 +25,47 @@ export class LikeButton extends Base {
   static configure = configure;
 
   #item?: Item;
-  /** By the rules and the place that each was built for. */
-  #controls = new Map<string, Control>();
   #placeholder = element("slot", {});
   #more = element("button", { part: "more", popovertarget: "menu" });
   // As popovers, these two take no room, and no card can clip them.
-  #menu = element("span", { part: "reactions", role: "group", popover: "auto", id: "menu" });
+  #menu = element("span", { part: "reactions", role: "group", popover: "auto", id: "menu", tabindex: "-1" });
   #message = element("span", { part: "message", role: "status", popover: "manual", dir: "auto" });
+  #row = new Row(this.#more, this.#menu, (place, control) => this.#pressAt(place, control));
   #root = this.attachShadow({ mode: "open" });
 
   constructor() {
     super();
     this.#root.adoptedStyleSheets = sheets;
     this.#root.append(this.#placeholder, this.#more, this.#menu, this.#message);
+    this.#root.addEventListener("click", (event) => this.#keepFromLink(event));
     operate(this.#menu, this.#more);
     this.#more.onclick = () => this.#anchorAt(this.#more);
-    this.#menu.ontoggle = ({ newState }) => {
-      if (newState === "open" && this.#item) offer(this.#menu, rulesOf(this.#item.type), (reaction) => this.#choose(reaction));
-    };
+    this.#menu.ontoggle = ({ newState }) => newState === "open" && this.#offer();
     // A refusal that has faded is over. That a click waits stays true.
-    this.#message.onanimationend = () => {
-      if (this.#item && !this.hasAttribute("waiting")) this.#item.notice = undefined;
-      this.render();
-    };
+    this.#message.onanimationend = () => this.hasAttribute("waiting") || page.items.update(this.#item, { notice: undefined });
   }
 
   connectedCallback(): void {
+    const before = this.#item;
     this.disconnectedCallback();
-    const item = attach(this, { type: this.getAttribute("type") ?? "post", item: this.getAttribute("item") ?? "" });
+    const item = page.items.attach(this, {
+      type: this.getAttribute("type") ?? "post",
+      item: this.getAttribute("item") ?? pageItem(),
+    });
+    this.#item = item;
+    if (item !== before) this.#row.stopLingering();
+    if (this.hasAttribute("live")) liveButtons?.observe(this);
     const given = parse<Count>(this.getAttribute("state"));
     // A reused element may still have another item's, and a read or a click is newer than the page.
-    if (given?.type === item.type && given.item === item.item && item.state.count === undefined && !item.state.held) {
-      item.state = given;
-      item.locked = given.locked;
-    }
-    this.#item = item;
-    refresh([]);
-    setLive(this, this.hasAttribute("live"));
-    render(item);
+    const isNews = given?.type === item.type && given.item === item.item && item.state.count === undefined && !item.state.held;
+    page.items.update(item, isNews ? { state: given, locked: given.locked } : {});
   }
 
   disconnectedCallback(): void {
-    if (this.#item) detach(this, this.#item);
+    if (this.#item) page.items.detach(this, this.#item);
     this.#item = undefined;
-    setLive(this, false);
+    liveButtons?.unobserve(this);
+    page.live.setOnScreen(this, false);
   }
 
   attributeChangedCallback(): void {
@@ -76,40 +75,28 @@ export class LikeButton extends Base {
   render(): void {
     const item = this.#item;
     if (!item) return;
-    const shown = { ...shownState(item), locked: item.locked, unsaved: waitingClicks(item).map((click) => click.reaction) };
-    this.#arrange(rulesOf(item.type), shown);
-    this.#more.ariaLabel = this.#menu.ariaLabel = settings.text.more;
+    const { items, settings } = page;
+    const unsaved = items.waitingClicks(item).map((click) => click.reaction);
+    const shown = { ...items.shownState(item), locked: item.locked, unsaved };
+    this.#arrange(item, shown);
+    this.#more.ariaLabel = settings.text.more;
+    this.#menu.ariaLabel = settings.text.more;
     this.toggleAttribute("liked", !!shown.held?.length);
-    this.toggleAttribute("waiting", !!shown.unsaved.length);
+    this.toggleAttribute("waiting", !!unsaved.length);
     this.toggleAttribute("locked", !!item.locked);
     this.#say(item.notice && buttonFor(item, item.notice.button) === this ? settings.text[item.notice.word] : "");
   }
 
-  /** A control that is there stays where it is, so that none moves under a finger. */
-  #arrange(rules: Rules, shown: Shown): void {
-    // What a press would do is not known before the type is.
-    const places = knownConfig() ? layoutOf(rules, shown) : [];
+  #arrange(item: Item, shown: Shown): void {
+    const rules = page.types.rulesOf(item.type);
+    const places = page.types.isSettled ? layoutOf(rules, shown) : [];
     const focused = this.#root.activeElement;
-    const unused = new Map(this.#controls);
-    const builtFor = JSON.stringify(rules);
-    for (const place of places) {
-      const [part, reaction] = place;
-      const key = builtFor + place;
-      const control =
-        this.#controls.get(key) ??
-        controlFor(place, rules, () => (part === "reaction" ? this.#choose(reaction) : this.#press(reaction, control.node)));
-      if (!control.node.parentNode) part === "reaction" ? this.#menu.append(control.node) : this.#more.before(control.node);
-      control.update(shown);
-      this.#controls.set(key, control);
-      unused.delete(key);
-    }
-    for (const [key, { node }] of unused) {
-      node.remove();
-      this.#controls.delete(key);
-    }
+    this.#row.arrange(item, rules, places, shown);
+    const addsChips = !!(rules.any || rules.several);
     this.#placeholder.hidden = !!places.length;
     this.#more.hidden = !places.some(([part]) => part === "reaction");
-    this.#more.textContent = this.#more.classList.toggle("add", !!(rules.any || rules.several)) ? "+" : "⋯";
+    this.#more.classList.toggle("add", addsChips);
+    this.#more.textContent = addsChips ? "+" : "⋯";
     if (focused && !focused.isConnected) this.#focus();
   }
 
@@ -132,14 +119,29 @@ export class LikeButton extends Base {
     for (const node of this.#root.children) node.classList.toggle("tapped", node === control);
   }
 
-  #choose(reaction?: string): void {
-    this.#press(reaction, this.#more);
-    this.#focus();
+  /** In a card that is a link, a click is the button's alone. */
+  #keepFromLink(event: Event): void {
+    if (!event.composedPath().some((node) => node instanceof HTMLAnchorElement)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    // That has also kept the browser from opening the menu.
+    if (event.target === this.#more) this.#menu.togglePopover();
   }
 
-  #press(reaction: string | undefined, control: Element): void {
+  #offer(): void {
+    if (!this.#item) return;
+    const { held = [] } = page.items.shownState(this.#item);
+    offer(this.#menu, page.types.rulesOf(this.#item.type), held, (reaction) => this.#pressAt(["reaction", reaction], this.#more));
+  }
+
+  #pressAt([part, reaction]: Place, control: HTMLElement): void {
+    const isFromMenu = part === "reaction";
     this.#menu.togglePopover?.(false);
-    this.#anchorAt(control);
-    if (this.#item) press(this.#item, this, reaction);
+    this.#anchorAt(isFromMenu ? this.#more : control);
+    // A site may have gone to another page without loading it, and kept the button.
+    if (!this.hasAttribute("item") && this.#item?.item !== pageItem()) this.attributeChangedCallback();
+    this.#row.linger(() => this.render());
+    if (this.#item) page.owners.press(this.#item, this, reaction);
+    if (isFromMenu) this.#focus();
   }
 }

@@ -1,15 +1,14 @@
-// What becomes of a click, told to its buttons, to the page and to the other tabs.
+// What becomes of a click, told to its buttons, to the site and to the other tabs.
 import type { Ref, Result } from "../schema.js";
-import { attempt } from "./attempt.js";
-import { type Click, forget, isKept, slotOf } from "./clicks.js";
-import { buttonFor, find, type Item, isShown, render } from "./items.js";
-import { originOf, origins } from "./origins.js";
-import { refresh } from "./reads.js";
+import type { Click, Origin } from "./clicks.js";
+import { buttonFor, type Item } from "./items.js";
+import type { Page } from "./page.js";
 import { type Failure, failure } from "./service.js";
-import { base, settings, type Word } from "./settings.js";
-import { shownWho } from "./sign-in.js";
+import type { Word } from "./settings.js";
 import { afterClick } from "./state.js";
-import { load } from "./storage.js";
+
+/** The service gives a code with each 403 of its own, so one without is a CDN's. */
+const WORDS_BY_STATUS: Record<number, Word> = { 400: "invalid", 401: "signIn", 404: "invalid", 429: "capped" };
 
 export interface LikeChange extends Ref {
   /** Null if the user holds none. */
@@ -29,112 +28,126 @@ export interface LikeError extends Ref {
 
 export type Answer = Partial<Result>;
 
-type Outcome = { click: Click } & ({ answer: Answer } | { status: number; message: string; code?: Failure["code"] });
+type Refusal = Pick<Failure, "status" | "message" | "code">;
 
-type News = { tried: Click } | Outcome;
+type Outcome = { click: Click } & ({ answer: Answer } | Refusal);
 
-let otherTabs: BroadcastChannel | undefined;
+/** Tabs of the last release send and read these too. */
+export type News = [stack: string, { tried: Click } | Outcome];
 
-const tell = (news: News): void => otherTabs?.postMessage([base(), news]);
+export class Outcomes {
+  constructor(private readonly page: Page) {}
 
-export function hearOtherTabs(): void {
-  otherTabs = attempt(() => new BroadcastChannel("like-clicks"));
-  if (!otherTabs) return;
-  otherTabs.onmessage = ({ data: [stack, news] }: MessageEvent<[string, News]>) => {
-    if (stack !== base()) return;
-    if ("tried" in news) noteTry(news.tried);
-    else apply(news, !!originOf(news.click));
-  };
-}
+  hear([stack, news]: News): void {
+    if (stack !== this.page.base) return;
+    if ("tried" in news) this.#noteTry(news.tried);
+    else this.#apply(news, !!this.page.clicks.originOf(news.click));
+  }
 
-function noteTry(click: Click): void {
-  const origin = originOf(click);
-  if (origin) origin.tries++;
-}
+  countTry(click: Click): void {
+    this.#tell({ tried: click });
+    this.#noteTry(click);
+  }
 
-export function countTry(click: Click): void {
-  tell({ tried: click });
-  noteTry(click);
-}
+  /** Ends a confirmed click. */
+  end(outcome: Outcome): void {
+    this.#tell(outcome);
+    this.#apply(outcome, true);
+  }
 
-function emit(name: string, click: Click, button: Node | undefined, detail: object): void {
-  const { type, item } = click;
-  const target = buttonFor(find(click), button) ?? (button?.isConnected ? button : document);
-  target.dispatchEvent(new CustomEvent(name, { detail: { type, item, ...detail }, bubbles: true, composed: true }));
-}
+  /** Ends a click that was never confirmed. Whoever is at the screen is told, as they may have made it. */
+  undo(click: Click, refusal: Refusal): void {
+    const { clicks, items } = this.page;
+    const button = clicks.originOf(click)?.button;
+    clicks.setOrigin(click, undefined);
+    clicks.unconfirmed.delete(click);
+    items.update(items.find(click), { notice: { word: this.#wordFor(refusal), button, isForAnyone: true } });
+    this.#emitRefusal(click, refusal, button);
+  }
 
-function notify(click: Click, word: Word, button?: Node): void {
-  const item = find(click);
-  if (item && isShown(click)) item.notice = { word, who: click.who, button };
-  render(item);
-}
+  /** Says that a click is not saved yet, but only to the user who made it. */
+  postpone(click: Click, error: Failure): void {
+    const { clicks, environment, items } = this.page;
+    const { status = 0 } = error;
+    const origin = clicks.originOf(click);
+    const isWaiting = clicks.confirmed.has(click) || clicks.unconfirmed.inPlaceOf(click);
+    if (!isWaiting || !items.isShown(click)) return;
+    // A 429 with no wait is the gateway's, as on a day that the budget has closed. The user was not too fast.
+    const tooFast = status === 429 && !!error.retryAfterMs;
+    const otherwise = environment.isOnline() ? "waiting" : "offline";
+    const word = tooFast ? "limited" : status === 401 ? "signIn" : otherwise;
+    items.update(items.find(click), { notice: { word, button: origin?.button } });
+    if (!origin || origin.phase === "delayed" || tooFast) return;
+    origin.phase = "delayed";
+    this.#emit("like-error", click, origin.button, { status, error, waiting: true });
+  }
 
-/** Ends a click. */
-export function settle(outcome: Outcome): void {
-  // A click of nobody's has never left this page.
-  if (outcome.click.who !== undefined) tell(outcome);
-  apply(outcome, true);
-}
+  /** A request that hangs has not failed yet, and the user should not have to wait for that. */
+  tellOfDelay(item: Item, origin: Origin): void {
+    const { clicks, items } = this.page;
+    const isWaiting = items.waitingClicks(item).some((click) => clicks.originOf(click) === origin);
+    if (isWaiting && !item.notice) items.update(item, { notice: { word: "waiting", button: origin.button } });
+  }
 
-export const refuse = (click: Click, { status = 0, message, code }: Failure): void => settle({ click, status, message, code });
+  #tell(news: News[1]): void {
+    this.page.environment.tellOtherTabs([this.page.base, news]);
+  }
 
-/** Says that a click is not saved yet, but only to the user who made it. */
-export function postpone(click: Click, error: Failure): void {
-  const { status = 0 } = error;
-  const origin = originOf(click);
-  if (!isKept(click) || !isShown(click)) return;
-  // A 429 with no wait is the gateway's, as on a day that the budget has closed. The user was not too fast.
-  const tooFast = status === 429 && !!error.retryAfterMs;
-  const otherwise = navigator.onLine ? "waiting" : "offline";
-  notify(click, tooFast ? "limited" : status === 401 ? "signIn" : otherwise, origin?.button);
-  if (!origin || origin.reported || tooFast) return;
-  origin.reported = true;
-  emit("like-error", click, origin.button, { status, error, waiting: true });
-}
+  #noteTry(click: Click): void {
+    const origin = this.page.clicks.originOf(click);
+    if (origin) origin.tries++;
+  }
 
-/** The page is told of an outcome if it made the click or sent it. */
-function apply(outcome: Outcome, tellPage: boolean): void {
-  const { click } = outcome;
-  const item = find(click);
-  const slot = slotOf(click);
-  const button = origins.get(slot)?.button;
-  forget(click);
-  // A later click in the slot has the last word.
-  const replaced = load(slot);
-  if (!replaced) origins.delete(slot);
-  if ("answer" in outcome) {
-    const { reaction = null, held = [] } = outcome.answer;
-    if (item) show(item, click, outcome.answer);
-    if (tellPage) emit("like-change", click, button, { reaction, held });
-  } else if (!replaced) {
-    const { status, message, code } = outcome;
-    const words: Record<number, Word> = { 400: "invalid", 401: "signIn", 403: "blocked", 404: "invalid", 429: "capped" };
-    if (item) {
-      item.notice = undefined;
-      item.locked ||= code === "locked";
-      refresh([item]);
-      render(item);
+  /** The site is told of an outcome if this page made the click or sent it. */
+  #apply(outcome: Outcome, tellsSite: boolean): void {
+    const { clicks, items, reads } = this.page;
+    const { click } = outcome;
+    const item = items.find(click);
+    const button = clicks.originOf(click)?.button;
+    clicks.setOrigin(click, undefined);
+    if ("answer" in outcome) {
+      const { reaction = null, held = [] } = outcome.answer;
+      // The answer goes first, or the button would for a moment show neither.
+      if (item) this.#show(item, click, outcome.answer);
+      clicks.confirmed.delete(click);
+      if (tellsSite) this.#emit("like-change", click, button, { reaction, held });
+      return;
     }
-    if (!tellPage) return;
-    // A later release of the service may have codes that have no words here.
-    notify(click, (code as Word) in settings.text ? (code as Word) : (words[status] ?? "failed"), button);
-    emit("like-error", click, button, { status, code, error: failure(message), waiting: false });
+    clicks.confirmed.delete(click);
+    // A later click in the slot has the last word.
+    if (clicks.confirmed.inPlaceOf(click)) return;
+    const notice = tellsSite && items.isShown(click) ? { word: this.#wordFor(outcome), button } : undefined;
+    items.update(item, { notice, locked: item?.locked || outcome.code === "locked" });
+    if (item) reads.refresh([item]);
+    if (tellsSite) this.#emitRefusal(click, outcome, button);
   }
-}
 
-function show(item: Item, click: Click, answer: Answer): void {
-  const { state } = item;
-  const inOrder = click.who === shownWho && click.time >= item.savedClickTime;
-  item.savedAt = Date.now();
-  if (inOrder) {
-    // A 202 tells only what was asked for.
-    item.queued = answer.changed === undefined;
-    // An answer leaves out what is empty.
-    item.state = item.queued ? afterClick(state, click) : { held: [], reactions: {}, ...answer };
-    item.savedClickTime = click.time;
+  #show(item: Item, click: Click, answer: Answer): void {
+    const { environment, items, reads, signIn, types } = this.page;
+    const isOwn = click.who === signIn.shown;
+    const inOrder = isOwn && click.time >= item.savedClickTime;
+    // A read since the click may have been newer than this answer.
+    if (!inOrder || !item.state.held || item.readAt > click.time) reads.refresh([item]);
+    // A 202 tells only what was asked for, and any answer leaves out what is empty.
+    const queued = answer.changed === undefined;
+    const state = queued ? afterClick(item.state, click, types.rulesOf(item.type)) : { held: [], reactions: {}, ...answer };
+    const saved = inOrder && { state, queued, savedClickTime: click.time };
+    items.update(item, { ...saved, savedAt: environment.now(), notice: isOwn ? undefined : item.notice });
   }
-  if (click.who === shownWho) item.notice = undefined;
-  // A read since the click may have been newer than this answer.
-  if (!inOrder || !state.held || item.readAt > click.time) refresh([item]);
-  render(item);
+
+  /** A later release of the service may have codes that have no words here. */
+  #wordFor({ code, status = 0 }: Refusal): Word {
+    return code && code in this.page.settings.text ? (code as Word) : (WORDS_BY_STATUS[status] ?? "failed");
+  }
+
+  #emitRefusal(click: Click, { status = 0, message, code }: Refusal, button?: EventTarget): void {
+    this.#emit("like-error", click, button, { status, code, error: failure(message), waiting: false });
+  }
+
+  #emit(name: string, click: Click, button: EventTarget | undefined, detail: object): void {
+    const { type, item } = click;
+    const stillThere = (button as Node | undefined)?.isConnected ? button : undefined;
+    const target = buttonFor(this.page.items.find(click), button) ?? stillThere ?? this.page.environment.document();
+    target.dispatchEvent(new CustomEvent(name, { detail: { type, item, ...detail }, bubbles: true, composed: true }));
+  }
 }

@@ -13,12 +13,16 @@ export interface Settings {
   text: Record<string, string>;
 }
 
+/** Stands for the token until the site has given one to configure. */
+export const FROM_META = (): undefined => undefined;
+
 const words = {
   like: "Like",
   bookmark: "Bookmark",
   up: "Vote up",
   down: "Vote down",
   more: "More reactions",
+  searchLabel: "Search",
   failed: "Not saved. Try again.",
   signIn: "Sign in first.",
   // These six are named as the service's codes are.
@@ -37,19 +41,13 @@ const words = {
 
 export type Word = keyof typeof words;
 
-export const meta = (name: "token" | "config"): string | undefined =>
-  document.querySelector<HTMLMetaElement>(`meta[name=likes-${name}]`)?.content;
-
 /** A reaction may be named "constructor", which a plain object seems to have. */
 const table = (entries: object): Record<string, string> => ({ __proto__: null as never, ...entries });
 
-export const settings: Settings = {
+export const defaultSettings = (): Settings => ({
   api: "/",
-  token: () => meta("token"),
+  token: FROM_META,
   icons: table({ love: "😍", haha: "😂", wow: "😮", sad: "😢", angry: "😠" }),
   images: table({}),
   text: table(words),
-};
-
-/** Every route's address starts with this. */
-export const base = (): string => settings.api.replace(/\/?$/, "/v1/");
+});

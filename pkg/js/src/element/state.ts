@@ -1,7 +1,7 @@
 // What an item's likes are, and what a click makes of them.
 import type { Count } from "../schema.js";
 import type { Click } from "./clicks.js";
-import { type Rules, rulesOf } from "./types.js";
+import type { Rules } from "./types.js";
 
 /** The totals include held. What is not known is absent. */
 export type State = Pick<Count, "count" | "score" | "reactions" | "held">;
@@ -24,8 +24,7 @@ export function holding(state: State, held: string[], { weights }: Rules): State
   return { held, count: Math.max(count + Number(!before.length) - Number(!held.length), 0), score, reactions };
 }
 
-export function afterClick(state: State, { type, on, reaction, several }: Click): State {
-  const rules = rulesOf(type);
+export function afterClick(state: State, { on, reaction, several }: Click, rules: Rules): State {
   const others = several ? (state.held ?? []).filter((name) => name !== reaction) : [];
   return holding(state, on ? [...others, reaction || state.held?.[0] || rules.reactions[0]] : others, rules);
 }

@@ -1,31 +1,44 @@
-// What outlives the page, by stack. Where the browser refuses storage, it lasts as long as the page.
 import { attempt } from "./attempt.js";
-import { base } from "./settings.js";
+import type { Page } from "./page.js";
 
-const inMemory = new Map<string, string>();
+/** What outlives the page, by stack. Where the browser refuses storage, it lasts as long as the page. */
+export class Store {
+  readonly #inMemory = new Map<string, string>();
 
-const fullName = (name: string): string => `likes ${base()} ${name}`;
+  constructor(
+    private readonly page: Page,
+    private readonly storage: () => Storage,
+  ) {}
 
-export const load = (name: string): string | null | undefined =>
-  inMemory.get(fullName(name)) ?? attempt(() => localStorage.getItem(fullName(name)));
+  load(name: string): string | null | undefined {
+    const key = this.#keyOf(name);
+    return this.#inMemory.get(key) ?? attempt(() => this.storage().getItem(key));
+  }
 
-/** Each value has a name of its own, so that two tabs never overwrite each other's. */
-export function save(name: string, value: string, lasting = true): void {
-  remove(name);
-  inMemory.set(fullName(name), value);
-  if (!lasting) return;
-  attempt(() => {
-    localStorage.setItem(fullName(name), value);
-    inMemory.delete(fullName(name));
-  });
+  /** Each value has a name of its own, so that two tabs never overwrite each other's. */
+  save(name: string, value: string): void {
+    const key = this.#keyOf(name);
+    try {
+      this.storage().setItem(key, value);
+      this.#inMemory.delete(key);
+    } catch {
+      this.remove(name);
+      this.#inMemory.set(key, value);
+    }
+  }
+
+  remove(name: string): void {
+    const key = this.#keyOf(name);
+    this.#inMemory.delete(key);
+    attempt(() => this.storage().removeItem(key));
+  }
+
+  namesFrom(prefix: string): string[] {
+    const keys = new Set([...this.#inMemory.keys(), ...(attempt(() => Object.keys(this.storage())) ?? [])]);
+    return [...keys].filter((key) => key.startsWith(this.#keyOf(prefix))).map((key) => key.slice(this.#keyOf("").length));
+  }
+
+  #keyOf(name: string): string {
+    return `likes ${this.page.base} ${name}`;
+  }
 }
-
-export function remove(name: string): void {
-  inMemory.delete(fullName(name));
-  attempt(() => localStorage.removeItem(fullName(name)));
-}
-
-export const namesFrom = (prefix: string): string[] =>
-  [...new Set([...inMemory.keys(), ...(attempt(() => Object.keys(localStorage)) ?? [])])]
-    .filter((name) => name.startsWith(fullName(prefix)))
-    .map((name) => name.slice(fullName("").length));

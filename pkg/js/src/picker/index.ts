@@ -5,6 +5,7 @@ import Picker from "emoji-picker-element/picker.js";
 import type { PickerModule } from "../element/menu.js";
 import type { Settings } from "../element/settings.js";
 import { dataAddress } from "./data.js";
+import { putBestFirst } from "./search.js";
 import { fullyQualified } from "./spelling.js";
 import style from "./style.css";
 
@@ -13,26 +14,26 @@ const CUSTOM_NAME = /^:[\p{L}\p{M}\p{Nd}_+-]{1,64}:$/u;
 /** One serves all buttons, and moves to the menu that is open. */
 let loading: Promise<Picker> | undefined;
 let onChoice: (reaction: string) => void;
+const heldMarks = new CSSStyleSheet();
 
 async function load(): Promise<Picker> {
   // The locale names its database, which a site's own copy of the library must not share.
   const picker = new Picker({ dataSource: dataAddress, locale: "en-x-likes" });
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(style);
-  picker.shadowRoot?.adoptedStyleSheets.push(sheet);
+  picker.shadowRoot?.adoptedStyleSheets.push(sheet, heldMarks);
   picker.part.add("picker");
   picker.addEventListener("emoji-click", ({ detail }) => onChoice(detail.name ?? fullyQualified(`${detail.unicode}`)));
   // Its keys are its own: the menu would move the focus, and a page's shortcuts would take the search.
-  picker.onkeydown = (event) => {
-    event.stopPropagation();
-    if (event.key === "Escape") picker.parentElement?.hidePopover();
-  };
+  picker.onkeydown = (event) => event.stopPropagation();
   (picker as HTMLElement).addEventListener("focusout", ({ relatedTarget }) => {
     const menu = picker.parentElement as HTMLElement;
     // A press on the menu's own button closes it by itself.
     if (relatedTarget && (relatedTarget as HTMLButtonElement).popoverTargetElement !== menu) menu.togglePopover(false);
   });
-  await (picker as Picker & { database: Database }).database.ready();
+  const { database } = picker as Picker & { database: Database };
+  await database.ready();
+  putBestFirst(database);
   return picker;
 }
 
@@ -46,19 +47,31 @@ function wordsOf({ text }: Settings): Picker["i18n"] {
   return { ...english, ...Object.fromEntries(given) };
 }
 
-export const showPicker: PickerModule["showPicker"] = async (menu, rules, settings, choose) => {
+/** The library ends the id of each emoji's button with the emoji, as its data spells it. */
+function mark(held: string[]): void {
+  const selectors = held.flatMap((name) => [name, `${name}\ufe0f`]).map((name) => `[id$="${CSS.escape(`-${name}`)}"]`);
+  heldMarks.replaceSync(selectors.length ? `${selectors} { box-shadow: inset 0 0 0 2px var(--indicator-color) }` : "");
+}
+
+export const showPicker: PickerModule["showPicker"] = async (menu, { rules, settings, held, search, choose }) => {
   loading ??= load();
-  // Without its data or a database, the menu stays as it is, and the next opening tries again.
-  const picker = await loading.catch(() => {
+  const picker = await loading.catch((error) => {
+    // The next opening tries again.
     loading = undefined;
+    throw error;
   });
-  if (!picker || !menu.matches(":popover-open")) return;
-  onChoice = choose;
+  if (!search.isConnected || !menu.matches(":popover-open")) return;
+  // The picker only adds. A chip takes a reaction off.
+  onChoice = (reaction) => (held.includes(reaction) ? menu.togglePopover(false) : choose(reaction));
+  mark(held);
   picker.customEmoji = rules.custom ? customEmojiOf(settings) : [];
   picker.i18n = wordsOf(settings);
-  if (menu.firstChild !== picker) menu.prepend(picker);
+  if (search.nextSibling !== picker) search.after(picker);
   // Once it is drawn, it turns to the smileys, which also clears the last search. By itself it would start at the custom names.
   await new Promise(requestAnimationFrame);
   picker.shadowRoot?.querySelector<HTMLElement>('[data-group-id="0"]')?.click();
-  picker.shadowRoot?.querySelector("input")?.focus();
+  const input = picker.shadowRoot?.querySelector("input") as HTMLInputElement;
+  input.value = search.value;
+  input.dispatchEvent(new Event("input"));
+  input.focus();
 };

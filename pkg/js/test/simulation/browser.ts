@@ -1,19 +1,18 @@
-// Tabs that share storage and a faulty network, each running its own copy of the button's logic.
-import { bundle } from "../../scripts/bundler.js";
-import type * as logic from "./logic.js";
+// Tabs that share a session, storage and a faulty network. Each runs a Page of the button's.
+import type { Environment } from "../../src/element/environment.js";
+import type { News } from "../../src/element/outcomes.js";
+import { Page } from "../../src/element/page.js";
 import type { Service } from "./service.js";
 import type { Timer, World } from "./world.js";
 
-export type Logic = typeof logic;
-
-const script = await bundle("test/simulation/logic.ts", { format: "iife", globalName: "logic" });
-
-const runScript = (globals: object): Logic =>
-  new Function(...Object.keys(globals), `${script}; return logic`)(...Object.values(globals));
+type Entries = Map<string, string>;
 
 export class Browser {
-  readonly storage = new Map<string, string>();
-  readonly pages = new Set<Page>();
+  readonly storage: Entries = new Map();
+  readonly views = new Set<View>();
+  /** Whom the site's cookie names. "" is nobody. */
+  user = "";
+  focused?: View;
 
   constructor(
     readonly world: World,
@@ -21,88 +20,95 @@ export class Browser {
   ) {}
 }
 
-export class Page {
-  readonly logic: Logic;
-  readonly #listeners = new Map<string, (event: object) => void>();
-  readonly #document = { hidden: false, querySelector: () => null, dispatchEvent: () => {} };
-  readonly #channel = {
-    onmessage: (_: object): void => {},
-    postMessage: (data: object): void => {
-      const copy = structuredClone(data);
-      this.#tellOthers((page) => page.#channel.onmessage({ data: copy }));
-    },
+function asStorage(entries: Entries, onChange?: (key: string, newValue: string | null) => void): Storage {
+  const write = (key: string, newValue?: string): void => {
+    if (entries.get(key) === newValue) return;
+    if (newValue) entries.set(key, newValue);
+    else entries.delete(key);
+    onChange?.(key, newValue ?? null);
   };
+  const methods = { getItem: (key: string) => entries.get(key), setItem: write, removeItem: write };
+  return new Proxy(methods as unknown as Storage, {
+    ownKeys: () => [...entries.keys()],
+    getOwnPropertyDescriptor: () => ({ enumerable: true, configurable: true }),
+  });
+}
+
+/** One load of a page in a tab. */
+export class View {
+  readonly page: Page;
+  readonly document = new EventTarget();
+  #isHidden = false;
 
   constructor(
     private readonly browser: Browser,
     readonly name: string,
+    tabStorage: Entries,
   ) {
-    const { world } = browser;
-    const addEventListener = (name: string, listener: (event: object) => void): unknown => this.#listeners.set(name, listener);
-    browser.pages.add(this);
-    this.logic = runScript({
-      addEventListener,
-      AbortSignal: { timeout: (ms: number) => ms },
-      BroadcastChannel: new Proxy(Object, { construct: () => this.#channel }),
-      clearTimeout: (timer?: Timer) => delete timer?.run,
-      customElements: {},
-      Date: class extends Date {
-        static now = (): number => world.now;
-      },
-      document: Object.assign(this.#document, { addEventListener }),
-      fetch: (address: string, init: RequestInit) => this.#fetch(address, init),
-      localStorage: this.#localStorage(),
-      Math: Object.create(Math, { random: { value: world.random } }),
-      navigator: { onLine: true },
-      setTimeout: (run: () => void, ms = 0) => this.after(ms, run),
-    });
+    browser.views.add(this);
+    this.page = new Page(this.#environment(tabStorage));
+    this.page.start();
   }
 
   /** Nothing runs in a page that has been closed. */
   after(ms: number, run: () => void): Timer {
-    return this.browser.world.after(ms, () => this.browser.pages.has(this) && run());
+    return this.browser.world.after(ms, () => this.browser.views.has(this) && run());
   }
 
-  get hidden(): boolean {
-    return this.#document.hidden;
+  hide(): void {
+    this.#isHidden = true;
+    this.page.outbox.flush();
   }
 
-  setHidden(hidden: boolean): void {
-    if (hidden === this.#document.hidden) return;
-    this.#document.hidden = hidden;
-    this.#listeners.get("visibilitychange")?.({});
+  focus(): void {
+    this.#isHidden = false;
+    this.browser.focused = this;
+    this.page.comeBack();
   }
 
   close(): void {
-    this.#listeners.get("pagehide")?.({});
-    this.browser.pages.delete(this);
+    this.page.outbox.flush();
+    this.browser.views.delete(this);
+  }
+
+  #environment(tabStorage: Entries): Environment {
+    const { browser } = this;
+    const shared = asStorage(browser.storage, (key, value) => this.#tellOthers((page) => page.followStorage(key, value)));
+    const own = asStorage(tabStorage);
+    return {
+      localStorage: () => shared,
+      sessionStorage: () => own,
+      now: () => browser.world.now,
+      after: (ms, run) => {
+        const timer = this.after(ms, run);
+        return () => delete timer.run;
+      },
+      random: browser.world.random,
+      fetch: (address, init, timeoutMs) => this.#fetch(address, init, timeoutMs),
+      meta: () => undefined,
+      isHidden: () => this.#isHidden,
+      hasFocus: () => browser.focused === this,
+      isOnline: () => true,
+      tellOtherTabs: (message) => {
+        const copy = structuredClone(message) as News;
+        this.#tellOthers((page) => page.outcomes.hear(copy));
+      },
+      inTurn: (work) => work(),
+      document: () => this.document,
+    };
   }
 
   #tellOthers(tell: (page: Page) => void): void {
-    for (const page of this.browser.pages) if (page !== this) page.after(1, () => tell(page));
-  }
-
-  #localStorage(): object {
-    const { storage } = this.browser;
-    const write = (key: string, newValue?: string): void => {
-      if (storage.get(key) === newValue) return;
-      if (newValue) storage.set(key, newValue);
-      else storage.delete(key);
-      this.#tellOthers((page) => page.#listeners.get("storage")?.({ key, newValue }));
-    };
-    return new Proxy(
-      { getItem: (key: string) => storage.get(key), setItem: write, removeItem: write },
-      { ownKeys: () => [...storage.keys()], getOwnPropertyDescriptor: () => ({ enumerable: true, configurable: true }) },
-    );
+    for (const view of this.browser.views) if (view !== this) view.after(1, () => tell(view.page));
   }
 
   /** A request goes on after its page has closed, as one with keepalive does. */
-  #fetch(address: string, init: RequestInit): Promise<object> {
+  #fetch(address: string, init: RequestInit, timeoutMs: number): Promise<Response> {
     const { world, service } = this.browser;
     const delayMs = (): number => (world.fails(0.08) ? world.pick([1500, 6000, 20_000]) : world.pick([10, 40, 200]));
     return new Promise((resolve, reject) => {
       const cut = (): void => reject(TypeError("no answer"));
-      const timeout = this.after(init.signal as unknown as number, cut);
+      const timeout = this.after(timeoutMs, cut);
       world.after(delayMs(), () => {
         const [status, body] = world.fails(0.1) ? [world.pick([0, 429, 503])] : service.answer(address, init);
         const lost = !status || world.fails(0.15);
@@ -111,7 +117,7 @@ export class Page {
           timeout.run = undefined;
           const headers = new Map(Object.entries({ "x-likes-time": world.now, "retry-after": status === 429 ? 2 : 0 }));
           if (lost) cut();
-          else resolve({ ok: status === 200, status, headers, json: async () => body });
+          else resolve({ ok: status === 200, status, headers, json: async () => body } as unknown as Response);
         });
       });
     });

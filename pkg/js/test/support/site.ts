@@ -1,10 +1,12 @@
 import type { BrowserContext, Page } from "puppeteer-core";
+import { expect } from "vitest";
 import { bundle } from "../../scripts/bundler.js";
+import { engine } from "./browser.js";
 import type { PageOptions } from "./in-page.js";
 import { listen } from "./listen.js";
 import type { Network } from "./network.js";
 import type { Stack } from "./stack.js";
-import { Tab } from "./tab.js";
+import { eventually, Tab } from "./tab.js";
 
 const inPage = await bundle("test/support/in-page.ts", { format: "iife", external: ["timers", "timers/promises", "util"] });
 
@@ -73,6 +75,19 @@ export class Site {
     const tab = new Tab(await this.newPage());
     await this.follow(tab, body, visit);
     return tab;
+  }
+
+  /** Opens a window of its own beside a tab, which stays in view. */
+  async openWindow(beside: Tab): Promise<Tab> {
+    // There every page is in a window of its own.
+    if (engine === "webkit") return this.visit("", { user: "" });
+    const before = await this.context.pages();
+    await beside.page.evaluate((address) => void open(address, "_blank", "popup,width=300,height=300"), `${this.url}/elsewhere`);
+    return eventually(async () => {
+      const page = (await this.context.pages()).find((page) => !before.includes(page));
+      expect(await page?.title()).toBe("Elsewhere");
+      return new Tab(page as Page);
+    });
   }
 
   /** Goes on to another of the site's pages. */

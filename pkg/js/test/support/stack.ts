@@ -8,12 +8,14 @@ import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { Client } from "../../src/client/index.js";
 
-const LIKES = fileURLToPath(new URL("../../../../bin/likes", import.meta.url));
+export const LIKES = fileURLToPath(new URL("../../../../bin/likes", import.meta.url));
 
 export interface StackOptions {
   /** Those of likes dev. By default: the demo's types, and no limits. */
   flags?: string[];
   variables?: Record<string, string>;
+  /** Where it runs, and so whose settings and key it takes. */
+  cwd?: string;
   /** The types of a likes.yaml, in place of the demo's. */
   types?: Record<string, object>;
 }
@@ -26,7 +28,7 @@ export class Stack {
   #process?: ChildProcess;
   #directory?: string;
 
-  async start({ flags = ["--demo", "--no-limits"], variables, types }: StackOptions = {}): Promise<void> {
+  async start({ flags = ["--demo", "--no-limits"], variables, types, cwd }: StackOptions = {}): Promise<void> {
     const env = { AWS_ACCESS_KEY_ID: "test", AWS_SECRET_ACCESS_KEY: "test", AWS_EC2_METADATA_DISABLED: "true", ...variables };
     if (types) {
       this.#directory = await mkdtemp(join(tmpdir(), "likes-types-"));
@@ -34,7 +36,7 @@ export class Stack {
       await writeFile(config, JSON.stringify({ types }));
       flags = [...flags, "--config", config];
     }
-    const likes = spawn(LIKES, ["dev", "--addr", "127.0.0.1:0", ...flags], { env, stdio: ["ignore", "pipe", "pipe"] });
+    const likes = spawn(LIKES, ["dev", "--addr", "127.0.0.1:0", ...flags], { env, cwd, stdio: ["ignore", "pipe", "pipe"] });
     const log = text(likes.stderr);
     this.#process = likes;
     await once(likes, "spawn");

@@ -69,6 +69,11 @@ export class Tab {
     await (control as ElementHandle).click();
   }
 
+  /** Puts text in the field that has the focus, all at once. */
+  async paste(text: string): Promise<void> {
+    await this.page.evaluate((text) => document.execCommand("insertText", false, text), text);
+  }
+
   heard(): Promise<Heard[]> {
     return this.page.evaluate(() => heard.map((event) => ({ ...event, error: event.error && `${event.error}` })));
   }
