@@ -6,7 +6,7 @@ import { routeOf } from "./routes.js";
 import { SignIn } from "./screens/sign-in.js";
 import { SessionContext } from "./session.js";
 import { Shell } from "./shell.js";
-import { storeToken, subjectOf, takeTokenFromAddress } from "./token.js";
+import { storeToken, takeTokenFromAddress } from "./token.js";
 
 interface Credentials {
   token?: string;
@@ -14,9 +14,11 @@ interface Credentials {
   refused?: boolean;
 }
 
+const credentialsOf = (token?: string): Credentials => (token === "" ? { refused: true } : { token });
+
 /** Shows the screen that the address names or, without a good token, asks for one and leaves the address as it is. */
 export function App({ firstToken }: { firstToken?: string }): VNode {
-  const [{ token, refused }, setCredentials] = useState<Credentials>({ token: firstToken });
+  const [{ token, refused }, setCredentials] = useState(credentialsOf(firstToken));
   const [fragment, setFragment] = useState(location.hash);
   const [revision, setRevision] = useState(0);
 
@@ -24,7 +26,7 @@ export function App({ firstToken }: { firstToken?: string }): VNode {
   useLayoutEffect(() => {
     const follow = (): void => {
       const token = takeTokenFromAddress();
-      if (token) setCredentials({ token });
+      if (token !== undefined) setCredentials(credentialsOf(token));
       setFragment(location.hash);
     };
     addEventListener("hashchange", follow);
@@ -46,7 +48,7 @@ export function App({ firstToken }: { firstToken?: string }): VNode {
   if (!token) return <SignIn refused={refused} onToken={(token) => setCredentials({ token })} />;
   return (
     <SessionContext.Provider key={token} value={session}>
-      <Shell route={routeOf(fragment)} name={subjectOf(token)} onSignOut={() => setCredentials({})} />
+      <Shell route={routeOf(fragment)} token={token} onSignOut={() => setCredentials({})} />
     </SessionContext.Provider>
   );
 }

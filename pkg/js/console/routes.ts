@@ -9,6 +9,12 @@ export interface Route {
 /** A view of the audit trail, in which the entries of one job are marked. */
 export type AuditView = AuditFilter & { job?: string };
 
+/** Which type the overview is of, which of its rankings, and how many days of its history. */
+export type OverviewView = { type?: string; window?: string; days?: string };
+
+/** When the likes that an item's screen is about arrived. */
+export type Period = { since?: string; until?: string };
+
 export function routeOf(fragment: string): Route {
   const [, screen = "", query] = /^#\/?([^?]*)\??(.*)$/s.exec(fragment) ?? [];
   return { screen, fields: Object.fromEntries([...new URLSearchParams(query)].filter(([, value]) => value)) };
@@ -20,8 +26,8 @@ function addressOf(screen: string, fields: Route["fields"] = {}): string {
 }
 
 export const addresses = {
-  overview: (window?: string): string => addressOf("", { window }),
-  item: ({ type, item }: Ref): string => addressOf("item", { type, item }),
+  overview: (view?: OverviewView): string => addressOf("", view),
+  item: ({ type, item }: Ref, period?: Period): string => addressOf("item", { type, item, ...period }),
   user: (user: string, type?: string): string => addressOf("user", { user, type }),
   blocks: (): string => addressOf("blocks"),
   audit: (view?: AuditView): string => addressOf("audit", view),

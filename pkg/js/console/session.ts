@@ -15,8 +15,11 @@ export interface Stack {
   types: string[];
   isPrivate(type: string): boolean;
   keepsNetworks(type: string): boolean;
-  /** Unknown until the service has given its status, or refused to. */
-  isAdmin?: boolean;
+  /** The address of the site's page that an item's id names, if it names one. */
+  pageOf(item: string): string | undefined;
+  isAdmin: boolean;
+  /** A viewer sees figures, and no person. */
+  isViewer: boolean;
 }
 
 export const SessionContext = createContext(undefined as unknown as Session);

@@ -18,13 +18,19 @@ export function storeToken(token: string | undefined): void {
   }
 }
 
-/** Replaces #token=JWT&next=ROUTE with the route, in the address bar and in the tab's history. */
+/** Replaces #token=JWT&next=ROUTE with the route, in the address bar and in the tab's history. A link that was cut short gives "". */
 export function takeTokenFromAddress(): string | undefined {
   if (location.hash.startsWith("#/")) return undefined;
   const fields = new URLSearchParams(location.hash.slice(1));
   if (!fields.has("token")) return undefined;
   history.replaceState(null, "", `#/${(fields.get("next") ?? "").replace(/^#?\/?/, "")}`);
-  return tokenIn(fields.get("token") ?? "");
+  return tokenIn(fields.get("token") ?? "") ?? "";
+}
+
+/** The reverse of takeTokenFromAddress, for a link that is to be kept as a bookmark. */
+export function putTokenInAddress(token: string): void {
+  takeTokenFromAddress();
+  history.replaceState(null, "", `#${new URLSearchParams({ token, next: location.hash.slice(1) || "/" })}`);
 }
 
 /** Finds the token in what was pasted, which may be a whole link. */

@@ -12,9 +12,14 @@ export const isFinal = (error: unknown): boolean => isRefusal(error) && statusOf
 
 /** Says what went wrong. The service's own words are for operators, unless they explain a refusal. */
 export function explain(error: unknown): string {
+  if (error instanceof DOMException && error.name === "AbortError") return "You stopped waiting for the service.";
   if (!(error instanceof LikesError)) return "The service did not answer. Check your connection.";
   if (error.status === 429) return "The service is getting too many requests. Wait a moment.";
   if (isRefusal(error)) return `${isForbidden(error) ? "Not allowed" : "Refused"}: ${error.detail}.`;
   const cause = error.temporary ? "The service cannot answer just now." : "Something went wrong in the service.";
   return error.requestId ? `${cause} If it lasts, tell an admin of request ${error.requestId}.` : cause;
 }
+
+/** As explain, for a screen whose request is made from its address. */
+export const explainAddress = (error: unknown): string =>
+  statusOf(error) === 400 ? "This address names nothing that can be shown. It may have been cut short." : explain(error);

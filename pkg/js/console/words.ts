@@ -33,3 +33,9 @@ export function duration(seconds: number): string {
   const [unit, ms] = UNITS_MS.find(([, ms]) => (seconds * 1000) % ms === 0) ?? ["second", 1000];
   return counted((seconds * 1000) / ms, unit);
 }
+
+/** Warns of an id of which the service knows nothing. */
+export function unknownId(kind: "user" | "item", id: string): string {
+  const cause = id === id.trim() ? "Check its spelling." : "It begins or ends with a space.";
+  return `No ${kind} with this id has any likes that you can see. ${cause}`;
+}

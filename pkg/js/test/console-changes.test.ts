@@ -1,8 +1,8 @@
 // What the console does when things have changed behind the screen.
 import { expect } from "vitest";
 import { Client } from "../src/client/index.js";
-import { MODERATOR, plantRing, routeTo, stored, test } from "./support/console.js";
-import { gatewayError } from "./support/network.js";
+import { ADMIN, MODERATOR, plantRing, routeTo, stored, test } from "./support/console.js";
+import { cut, gatewayError } from "./support/network.js";
 import type { Stack } from "./support/stack.js";
 
 const article = { type: "article", item: "A" };
@@ -126,4 +126,52 @@ test("blocking a group leaves someone whom an admin has unblocked, and says so",
   await desk.click(`Block ${users.length} accounts…`);
   await desk.confirm("Block", "ring", `Blocked ${users.length - 1} accounts`);
   await desk.says(".notice.done", "Left alone 1 on which an admin has decided otherwise.");
+});
+
+test("of two removals that overlap, each reports the true change in the count, and so does an undo", async ({ desk, stack }) => {
+  const { admin } = await moderator(stack, "kim");
+  await likeAsVisitors(stack, 1, 2);
+  await stack.backend.as("ada").like(article);
+  await stored(stack);
+  await admin.wait(await admin.remove(article, { visitors: true }, "bought"));
+  await admin.wait(await admin.remove(article, { reaction: "like" }, "all"));
+  await desk.signIn("/audit");
+  await desk.click("Undo…");
+  await desk.confirm("Put back", "", "Put back 1 like.");
+  expect((await stack.backend.count(article)).count).toBe(1);
+});
+
+test("an erasure whose answer is lost can be sent again, and says that it was", async ({ desk, stack, network }) => {
+  await stack.backend.as("ada").like(article);
+  await desk.signIn(routeTo("user", { user: "ada" }), ADMIN);
+  await desk.click("Erase…");
+  await desk.fill("Reason", "asked");
+  await desk.click("I understand");
+  network.inject(/^(DELETE|POST) /, (pass) => pass().then(() => cut(pass)), 1);
+  await desk.click("Erase for good");
+  await desk.says(ALERT, "It may have gone through");
+  await desk.confirm("Erase for good", "", "Erased the user. An earlier try had no answer");
+  expect(await stack.held("ada", "A", "article")).toEqual([]);
+});
+
+test("a lock that hangs can be given up, and sent again", async ({ desk, stack, network }) => {
+  await desk.signIn(routeTo("item", article));
+  await desk.click("Lock…");
+  await desk.fill("Reason", "a pause");
+  network.holdRequest(/^(PUT|PATCH) /);
+  await desk.click("Lock");
+  await desk.click("Stop waiting");
+  await desk.says(ALERT, "You stopped waiting for the service. It may have gone through");
+  await desk.confirm("Lock", "", "Locked the item.");
+  expect((await stack.backend.count(article)).locked).toBe(true);
+});
+
+test("the undo of a block that was sent twice says that the account will be free", async ({ desk, stack }) => {
+  const { admin } = (await moderator(stack, "kim")).with({ act: "twice" });
+  for (const days of [1, 2]) await admin.wait(await admin.block("ada", "rude", { until: inDays(days) }));
+  await desk.signIn("/audit");
+  await desk.click("Undo…");
+  await desk.says("dialog", "Will be able to like: ada");
+  await desk.confirm("Undo", "", "Undid the block of 1 account");
+  expect((await admin.blocks()).users).toEqual([]);
 });

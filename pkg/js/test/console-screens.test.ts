@@ -119,7 +119,7 @@ test("the token leaves the address at once, and a new one leads on to the screen
   await desk.says("h1", "post a/b#c&d");
 
   await desk.signIn("/blocks", {});
-  await desk.says("h1", "not a moderator’s");
+  await desk.says("h1", "does not open the console");
   await desk.click("Sign out");
   await desk.says("h1", "Sign in");
   await page.reload();
@@ -131,24 +131,22 @@ test("the token leaves the address at once, and a new one leads on to the screen
 test("a screen says when it is loading, empty, refused or out of date", async ({ desk, stack, network }) => {
   const release = network.holdAnswer(/suspects/);
   network.inject(/top\/post/, gatewayError(503, { "retry-after": "600" }), 1);
-  network.inject(/top\/answer/, gatewayError(403));
   await desk.signIn();
-  await desk.says("main section", /^Suspects[^|]*Loading…/);
+  await desk.says("main section", /Suspects[^|]*Loading…/);
   release();
   await desk.says("main", /No suspects/);
-  await desk.says(".ranking", /answer Moderators may not see this ranking/);
-  await desk.says(".ranking", /post This ranking is not available/);
+  await desk.says("main", /This ranking is not available/);
   await looksRight(desk);
-  expect(await desk.text("h2")).toBe("Suspects | Rising");
+  expect(await desk.text("h2")).toBe("Score by day | Most liked | Suspects");
   await desk.click("Try again");
-  await desk.says(".ranking", /post Nothing rose/);
+  await desk.says("main", "Nothing was liked in this time");
 
   await desk.go(routeTo("item", { type: "bookmark", item: "X" }));
   await desk.says("main", "the type bookmark is private");
   await desk.go(routeTo("item", { type: "nothing", item: "X" }));
   await desk.says("main", /Refused: .*nothing/);
   await desk.go(routeTo("item", x));
-  await desk.says("main", "This item has no likes");
+  await desk.says("main", "No item with this id has any likes");
 
   await stack.backend.as("ada").like(x);
   await stored(stack);
@@ -175,7 +173,7 @@ test("an item with more likes than are looked at says so, also before accounts a
   await stack.backend.admin.import(Array.from({ length: 520 }, (_, n) => ({ ...x, user: `u${n}`, at: "2024-03-02T01:30:00Z" })));
   await stored(stack);
   await desk.signIn(routeTo("item", x));
-  await desk.says(".figures", "Likes 520 The newest 500 were looked at");
+  await desk.says(".figures", "Likes 520 The last 500 to arrive were looked at");
   await desk.click("Pick this stretch");
   await desk.says(".pick-bar", /^520 likes/);
   await desk.click("Block 500 accounts…");

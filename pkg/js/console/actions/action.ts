@@ -14,6 +14,8 @@ export interface Answers {
 export interface Action {
   question: string;
   consequences: ComponentChildren;
+  /** Why the moderator may be about to make a mistake. */
+  warning?: string;
   /** The label of the button that does it. */
   confirm: string;
   /** An undoing needs no reason, and the irreversible needs a tick as well. */
@@ -28,6 +30,15 @@ export interface Action {
   done(jobs: Job[]): string;
   /** Where the audit trail has it. */
   record: AuditView;
+}
+
+/** How far the sending of an action's steps got. */
+export interface Sent {
+  jobs: string[];
+  /** How many steps an admin's decision has overruled. */
+  overruled: number;
+  /** A try had no answer, so its job, which is not among these, may have done the work. */
+  lostAnswer: boolean;
 }
 
 /** Why an action cannot go ahead as it was asked. */

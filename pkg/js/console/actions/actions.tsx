@@ -6,7 +6,7 @@ import { addresses } from "../routes.js";
 import { useSession } from "../session.js";
 import { explain } from "../trouble.js";
 import { figure } from "../words.js";
-import type { Action } from "./action.js";
+import type { Action, Sent } from "./action.js";
 import { ActionDialog } from "./dialog.js";
 import { type Notice, Notices } from "./notices.js";
 
@@ -22,6 +22,13 @@ interface Acting {
 const ActingContext = createContext(undefined as unknown as Acting);
 
 export const useActing = (): Acting => useContext(ActingContext);
+
+function noteOn({ overruled, lostAnswer }: Sent): string {
+  const notes = [];
+  if (overruled > 0) notes.push(`Left alone ${figure(overruled)} on which an admin has decided otherwise.`);
+  if (lostAnswer) notes.push("An earlier try had no answer, so these figures leave out whatever it did.");
+  return notes.join(" ");
+}
 
 /** Asks about the actions of the screens inside it, and follows their jobs from one screen to the next. */
 export function Actions({ children }: { children: ComponentChildren }): VNode {
@@ -42,11 +49,12 @@ export function Actions({ children }: { children: ComponentChildren }): VNode {
     return (next) => setNotices((all) => all.map((shown) => (shown.id === id ? { ...next, id } : shown)));
   }
 
-  async function follow({ doing, done, record, steps }: Action, jobs: string[], overruled: number): Promise<void> {
+  async function follow({ doing, done, record, steps }: Action, sent: Sent): Promise<void> {
+    const { jobs, overruled } = sent;
     const { admin } = client.with({ attempts: FOLLOW_ATTEMPTS });
     let address = addresses.audit({ job: jobs[0], ...record });
     const update = announce({ state: "working", text: `${doing}…` });
-    const note = overruled > 0 ? `Left alone ${figure(overruled)} on which an admin has decided otherwise.` : "";
+    const note = noteOn(sent);
     try {
       const finished: Job[] = [];
       for (const job of jobs) {
@@ -68,9 +76,9 @@ export function Actions({ children }: { children: ComponentChildren }): VNode {
     refresh();
   }
 
-  function close(action: Action, jobs: string[], overruled: number): void {
+  function close(action: Action, sent: Sent): void {
     setAsked(undefined);
-    if (jobs.length + overruled > 0) follow(action, jobs, overruled);
+    if (sent.jobs.length + sent.overruled > 0) follow(action, sent);
   }
 
   return (

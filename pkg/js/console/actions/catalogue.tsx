@@ -96,8 +96,8 @@ export const remove = (target: Ref, criteria: Criteria, count: Recount, whose: s
   consequences: (
     <>
       <p>
-        The likes {whose} stop counting on <Item {...target} />, even if those people like it again. Their other likes stay, and
-        nobody is blocked.
+        The likes {whose} stop counting on <Item {...target} />, with all that those people hold of it, even if they like it
+        again. Their likes of other items stay, and nobody is blocked.
       </p>
       <p>You can undo this from the audit trail.</p>
     </>
@@ -137,7 +137,8 @@ export const removeFromAll = (type: string, items: string[], users: string[]): A
         admin.remove({ type, item }, { users }, reason, { id }),
   ),
   doing: "Removing the likes",
-  done: () => `Removed the group’s likes from ${counted(items.length, "item")}.`,
+  done: (jobs) =>
+    `Removed the group’s likes from ${counted(items.length, "item")}, which took ${likesMovedBy(jobs)} out of the counts.`,
   record: {},
 });
 

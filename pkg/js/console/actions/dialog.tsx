@@ -2,10 +2,11 @@
 import type { TargetedSubmitEvent, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { LikesError, newVisitorSecret } from "../../src/client/index.js";
+import { Warning } from "../parts/card.js";
 import { useSession } from "../session.js";
 import { explain, isRefusal } from "../trouble.js";
 import { figure } from "../words.js";
-import type { Action, Answers } from "./action.js";
+import type { Action, Answers, Sent } from "./action.js";
 import { EndField, endIn } from "./end-field.js";
 
 const REQUESTS_AT_ONCE = 5;
@@ -14,8 +15,8 @@ type Step = Action["steps"][number];
 
 interface ActionDialogProps {
   action: Action;
-  /** Gets the action as it was sent and the jobs that were started, which are none if the answer was no. */
-  onClose(sent: Action, jobs: string[], overruled: number): void;
+  /** Gets the action as it was sent and what became of its steps, of which none were sent if the answer was no. */
+  onClose(action: Action, sent: Sent): void;
 }
 
 /** Asks, and starts the action's jobs. */
@@ -32,6 +33,8 @@ export function ActionDialog({ action: first, onClose }: ActionDialogProps): VNo
   const [{ sending, error, note }, setState] = useState<{ sending?: boolean; error?: unknown; note?: string }>({});
   // State changes only at the next render, which a double click might not wait for.
   const isSubmitting = useRef(false);
+  const lostAnswer = useRef(false);
+  const patience = useRef(new AbortController());
 
   useLayoutEffect(() => {
     dialog.current?.showModal();
@@ -44,7 +47,10 @@ export function ActionDialog({ action: first, onClose }: ActionDialogProps): VNo
   async function start(step: Step, answers: Answers): Promise<void> {
     const isOneOfMany = steps.length > 1;
     try {
-      jobs.set(step, await step(client.with({ act: isOneOfMany ? id : undefined }).admin, answers));
+      jobs.set(
+        step,
+        await step(client.with({ act: isOneOfMany ? id : undefined, signal: patience.current.signal }).admin, answers),
+      );
     } catch (error) {
       if (!isOneOfMany || !(error instanceof LikesError) || error.code !== "admins_decision") throw error;
       jobs.set(step, undefined);
@@ -65,13 +71,15 @@ export function ActionDialog({ action: first, onClose }: ActionDialogProps): VNo
 
   function finish(): void {
     const started = [...jobs.values()].filter((job) => job !== undefined);
-    onClose(action, started, jobs.size - started.length);
+    onClose(action, { jobs: started, overruled: jobs.size - started.length, lostAnswer: lostAnswer.current });
   }
 
   function showFailure(error: unknown): void {
     const change = error instanceof LikesError && error.now ? action.whenChanged?.(error.now) : undefined;
     if (change?.instead) setAction(change.instead);
-    setState(change ? { note: change.note } : { error });
+    const doubt = lostAnswer.current ? " The change may be that of your earlier try, which had no answer." : "";
+    setState(change ? { note: change.note + doubt } : { error });
+    lostAnswer.current ||= !isRefusal(error);
     if (change || !isRefusal(error)) refresh();
   }
 
@@ -79,6 +87,7 @@ export function ActionDialog({ action: first, onClose }: ActionDialogProps): VNo
     event.preventDefault();
     if (isSubmitting.current) return;
     isSubmitting.current = true;
+    patience.current = new AbortController();
     const form = new FormData(event.currentTarget);
     if (jobs.size === 0 || !answers.current) answers.current = { reason: `${form.get("reason")}`.trim(), until: endIn(form), id };
     try {
@@ -93,7 +102,8 @@ export function ActionDialog({ action: first, onClose }: ActionDialogProps): VNo
 
   function closed(): void {
     if (jobs.size === steps.length) return;
-    // Requests are on their way, and a failure would have nowhere to be shown.
+    patience.current.abort();
+    // Requests were on their way, and what became of them needs a place to be shown.
     if (sending) dialog.current?.showModal();
     else finish();
   }
@@ -105,6 +115,7 @@ export function ActionDialog({ action: first, onClose }: ActionDialogProps): VNo
         <div id="consequences" class="consequences">
           {consequences}
         </div>
+        <Warning>{action.warning}</Warning>
         <label class="field">
           {gravity === "undoing" ? "Reason (optional)" : "Reason"}
           <input
@@ -141,8 +152,8 @@ export function ActionDialog({ action: first, onClose }: ActionDialogProps): VNo
           </div>
         )}
         <div class="buttons">
-          <button type="button" disabled={sending} onClick={() => dialog.current?.close()}>
-            Cancel
+          <button type="button" onClick={() => dialog.current?.close()}>
+            {sending ? "Stop waiting" : "Cancel"}
           </button>
           <button
             type="submit"

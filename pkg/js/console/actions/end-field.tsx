@@ -11,6 +11,10 @@ const LENGTHS = [
   ["never", "For good"],
 ];
 
+function refuseIfPast(field: HTMLInputElement): void {
+  field.setCustomValidity(new Date(field.value).getTime() <= Date.now() ? "That time has passed. Choose a later one." : "");
+}
+
 /** Asks how long a block is to last. */
 export function EndField({ disabled }: { disabled: boolean }): VNode {
   const [length, setLength] = useState("7");
@@ -29,7 +33,14 @@ export function EndField({ disabled }: { disabled: boolean }): VNode {
       {length === "date" && (
         <label class="field">
           Ends, in your time zone
-          <input name="end" type="datetime-local" required disabled={disabled} max="9999-12-31T23:59" />
+          <input
+            name="end"
+            type="datetime-local"
+            required
+            disabled={disabled}
+            max="9999-12-31T23:59"
+            onInput={({ currentTarget }) => refuseIfPast(currentTarget)}
+          />
         </label>
       )}
     </div>

@@ -32,3 +32,10 @@ export const Bar = ({ value, most }: { value: number; most: number }): VNode => 
     <span style={{ width: `${(100 * Math.max(value, 0)) / Math.max(most, 1)}%` }} />
   </span>
 );
+
+export const Warning = ({ children }: { children?: string }): VNode | null =>
+  children ? (
+    <div class="note warning" role="status">
+      <p>{children}</p>
+    </div>
+  ) : null;

@@ -7,7 +7,7 @@ import { addresses } from "../routes.js";
 const USER = "";
 
 /** Opens any item or user. Ids are compared byte for byte, so nothing is trimmed. */
-export function Finder({ types }: { types: string[] }): VNode {
+export function Finder({ types, findsUsers }: { types: string[]; findsUsers: boolean }): VNode {
   const [type, setType] = useState(types.includes("post") ? "post" : (types[0] ?? USER));
   const [id, setId] = useState("");
   const open = (event: Event): void => {
@@ -24,9 +24,11 @@ export function Finder({ types }: { types: string[] }): VNode {
               <option key={type}>{type}</option>
             ))}
           </optgroup>
-          <optgroup label="People">
-            <option value={USER}>User</option>
-          </optgroup>
+          {findsUsers && (
+            <optgroup label="People">
+              <option value={USER}>User</option>
+            </optgroup>
+          )}
         </select>
         <input
           aria-label="Id to open"

@@ -1,8 +1,9 @@
 /** @jsxImportSource preact */
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Ref } from "../../src/client/index.js";
 import { addresses } from "../routes.js";
+import { useStack } from "../session.js";
 import { figure } from "../words.js";
 
 /** Other people's text, in a box of its own, so that its direction cannot reorder the words around it. */
@@ -15,6 +16,16 @@ const IdLink = ({ text, address }: { text: string; address: string }): VNode => 
 );
 
 export const ItemLink = (target: Ref): VNode => <IdLink text={target.item} address={addresses.item(target)} />;
+
+/** Links to the site's page that an item's id names. It is nothing if the id names none. */
+export function PageLink({ item, children }: { item: string; children: ComponentChildren }): VNode | null {
+  const page = useStack().pageOf(item);
+  return page ? (
+    <a href={page} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  ) : null;
+}
 
 export const UserLink = ({ user, type }: { user: string; type?: string }): VNode => (
   <IdLink text={user} address={addresses.user(user, type)} />

@@ -1,10 +1,13 @@
 /** @jsxImportSource preact */
 import type { ComponentChildren, VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import type { Load } from "../load.js";
 import type { Pages } from "../pages.js";
 import { explain, isFinal } from "../trouble.js";
 import { dateAndTime } from "../words.js";
 import { Empty } from "./card.js";
+
+const SLOW_MS = 8000;
 
 interface LoadedProps<Value> {
   load: Load<Value>;
@@ -31,21 +34,40 @@ export function Loaded<Value>({ load, explainAs, children }: LoadedProps<Value>)
           )}
         </div>
       )}
-      {value !== undefined ? children(value) : error === undefined && <p class="loading">Loading…</p>}
+      {value !== undefined ? children(value) : error === undefined && <Loading retry={retry} />}
     </div>
+  );
+}
+
+function Loading({ retry }: { retry(): void }): VNode {
+  const [isSlow, setIsSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setIsSlow(true), SLOW_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  if (!isSlow) return <p class="loading">Loading…</p>;
+  return (
+    <p class="loading">
+      The service is slow to answer.{" "}
+      <button type="button" onClick={retry}>
+        Ask again
+      </button>
+    </p>
   );
 }
 
 interface PagedProps<Entry> {
   pages: Pages<Entry>;
   empty: string;
+  moreLabel?: string;
+  explainAs?: LoadedProps<unknown>["explainAs"];
   children(entries: Entry[]): ComponentChildren;
 }
 
-export function Paged<Entry>({ pages, empty, children }: PagedProps<Entry>): VNode {
+export function Paged<Entry>({ pages, empty, moreLabel = "Show older", explainAs, children }: PagedProps<Entry>): VNode {
   const { more } = pages;
   return (
-    <Loaded load={pages}>
+    <Loaded load={pages} explainAs={explainAs}>
       {({ entries, next }) => (
         <>
           {entries.length > 0 ? children(entries) : <Empty>{next ? "Nothing among the newest." : empty}</Empty>}
@@ -56,7 +78,7 @@ export function Paged<Entry>({ pages, empty, children }: PagedProps<Entry>): VNo
           )}
           {next && (
             <button type="button" class="more" onClick={more.load}>
-              {more.busy ? "Loading…" : "Show older"}
+              {more.busy ? "Loading…" : moreLabel}
             </button>
           )}
         </>

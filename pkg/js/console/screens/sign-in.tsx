@@ -21,14 +21,16 @@ export function SignIn({ refused, onToken }: { refused?: boolean; onToken(token:
 
   const trouble = isMalformed
     ? "That is not a token. Copy the whole of it, or the whole link."
-    : refused && "Your token has expired, or is not one for this service. Paste a new one to go on from where you were.";
+    : refused &&
+      "Your token has expired, was cut short, or is not one for this service. Paste a new one to go on from where you were.";
   return (
     <main class="sign-in">
       <Brand />
       <form class="card" onSubmit={submit}>
         <h1>Sign in</h1>
         <p>
-          You need a moderator’s token. Whoever runs this service can make a link that has one with <code>likes console</code>.
+          You need a moderator’s or a viewer’s token. Whoever runs this service can make a link that has one with{" "}
+          <code>likes console</code>.
         </p>
         {trouble && (
           <p class="note warning" role="alert">

@@ -20,6 +20,7 @@ export async function withWholeActs(admin: Admin, entries: AuditEntry[]): Promis
 const subjectOf = ({ type, item, user, author, job, action }: AuditEntry): string =>
   JSON.stringify([type, item, user ?? job, author, action === "remove" && job]);
 
+/** Keeps the newest entry about each thing. */
 export function actsOf(entries: AuditEntry[]): Act[] {
   const acts = new Map<string, Map<string, AuditEntry>>();
   for (const entry of entries) {

@@ -70,9 +70,9 @@ export function Trail({ filter, type, markedJob, empty }: TrailProps): VNode {
 }
 
 /** The part of the trail that is about one item or user. */
-export const History = ({ filter, type }: Pick<TrailProps, "filter" | "type">): VNode => (
+export const Moderation = ({ filter, type }: Pick<TrailProps, "filter" | "type">): VNode => (
   <Card
-    title="History"
+    title="Moderation"
     hint={filter.user && "A removal of several accounts’ likes is listed under its item, and not here."}
     aside={<a href={addresses.audit(filter)}>Open in the audit trail</a>}
   >

@@ -5,7 +5,7 @@ import type { Investigation } from "../../../src/client/index.js";
 import { counted, duration } from "../../words.js";
 import { type Picked, pickSpan } from "./picks.js";
 import { drawPlot, type Plot } from "./plot.js";
-import { barAt, countByBar, type Span, spanWords, timeFormatOf, timesOf } from "./timeline.js";
+import { barAt, countByBar, countInSpan, type Span, spanWords, timeFormatOf, timesOf } from "./timeline.js";
 
 interface ChartProps {
   /** Its timeline is not empty. */
@@ -33,7 +33,8 @@ export function Chart({ found, picked, onPick }: ChartProps): VNode {
   }, [found, onPick]);
   useLayoutEffect(() => {
     const suspected = new Set<string | undefined>(groups.flatMap(({ users }) => users));
-    plot.current?.mark(countByBar(found, picked?.includes ?? (({ user }) => suspected.has(user))), span);
+    const includes = picked?.includes ?? (({ user }) => suspected.has(user));
+    plot.current?.mark(span ? countInSpan(found, span) : countByBar(found, includes), span);
   });
 
   const barWords = (bar: number): string =>
@@ -49,6 +50,12 @@ export function Chart({ found, picked, onPick }: ChartProps): VNode {
         </span>
       </div>
       <div ref={box} class="plot" role="img" aria-label={`A bar chart of likes over time. Busiest: ${barWords(busiest)}.`} />
+      {found.timeline_cut && (
+        <p class="hint">
+          Only the 10,000 likes with the latest dates were read, so older ones, and any that are dated further back, are missing.
+          Investigate an earlier stretch to go further back.
+        </p>
+      )}
       <SpanSliders found={found} span={span} onSpan={(span) => onPick(pickSpan(found, span))} />
     </>
   );

@@ -18,7 +18,7 @@ export interface Picking {
 
 type FindingsProps = Picking & { type: string; found: Investigation };
 
-function PickButton({ pick, picked, onPick, children }: Picking & { pick: Picked; children: ComponentChildren }): VNode {
+export function PickButton({ pick, picked, onPick, children }: Picking & { pick: Picked; children: ComponentChildren }): VNode {
   const isPicked = pick.key === picked?.key;
   return (
     <button type="button" class="pick" aria-pressed={isPicked} onClick={() => onPick(isPicked ? undefined : pick)}>
@@ -27,8 +27,9 @@ function PickButton({ pick, picked, onPick, children }: Picking & { pick: Picked
   );
 }
 
-function reachOf({ more, looked_at }: Investigation, count?: Count): string {
-  if (more) return `The newest ${figure(looked_at)} were looked at`;
+function reachOf({ more, looked_at, since, until }: Investigation, count?: Count): string {
+  if (more) return `The last ${figure(looked_at)} to arrive were looked at`;
+  if (since || until) return `${figure(looked_at)} arrived in this stretch`;
   const unseen = (count?.count ?? 0) - looked_at;
   return unseen > 0
     ? `With ${figure(unseen)} that are imported totals, or have only just come`

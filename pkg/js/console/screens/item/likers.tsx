@@ -8,8 +8,10 @@ import { Id, UserLink } from "../../parts/ids.js";
 import { LikeSummary } from "../../parts/like-summary.js";
 import { Loaded, Paged } from "../../parts/loaded.js";
 import { figure } from "../../words.js";
+import { PickButton, type Picking } from "./findings.js";
+import { pickAccount, pickReaction } from "./picks.js";
 
-export function Likers({ target, found }: { target: Ref; found?: Investigation }): VNode {
+export function Likers({ target, found, ...picking }: Picking & { target: Ref; found?: Investigation }): VNode {
   const likers = usePages("likers", async (client, cursor) => {
     const { users, next } = await client.likers(target, { limit: cursor ? 50 : 10, cursor });
     return { entries: users, next };
@@ -28,6 +30,11 @@ export function Likers({ target, found }: { target: Ref; found?: Investigation }
                 {looked.get(user)?.newcomer && <span class="badge">newcomer</span>}
                 {looked.get(user)?.backdated && <span class="badge">backdated</span>}
                 <LikeSummary held={held} at={looked.get(user)?.at ?? liked_at} />
+                {found && (
+                  <PickButton pick={pickAccount(found, user)} {...picking}>
+                    Pick<span class="unseen"> account {user}</span>
+                  </PickButton>
+                )}
               </li>
             ))}
           </ul>
@@ -37,19 +44,29 @@ export function Likers({ target, found }: { target: Ref; found?: Investigation }
   );
 }
 
-export const Reactions = ({ count }: { count: Load<Count> }): VNode => (
+export const Reactions = ({
+  count,
+  found,
+  picked,
+  onPick,
+}: Partial<Picking> & { count: Load<Count>; found?: Investigation }): VNode => (
   <Card title="Reactions">
     <Loaded load={count}>
       {({ reactions = {} }) => {
         const ranked = Object.entries(reactions).sort(([, a], [, b]) => b - a);
         if (ranked.length === 0) return <Empty>No reactions.</Empty>;
         return (
-          <ol class="bars">
+          <ol class={found ? "bars with-buttons" : "bars"}>
             {ranked.map(([reaction, people]) => (
               <li key={reaction}>
                 <Id text={reaction} />
                 <Bar value={people} most={ranked[0][1]} />
                 <b>{figure(people)}</b>
+                {found && onPick && (
+                  <PickButton pick={pickReaction(found, reaction)} picked={picked} onPick={onPick}>
+                    Pick<span class="unseen"> reaction {reaction}</span>
+                  </PickButton>
+                )}
               </li>
             ))}
           </ol>

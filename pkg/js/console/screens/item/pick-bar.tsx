@@ -1,21 +1,29 @@
 /** @jsxImportSource preact */
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Ref } from "../../../src/client/index.js";
+import type { Investigation, Ref } from "../../../src/client/index.js";
 import { pause } from "../../../src/client/transport.js";
 import { useActing } from "../../actions/actions.js";
 import { block, remove, removeFromAll } from "../../actions/catalogue.js";
 import { useLoad } from "../../load.js";
+import { addresses } from "../../routes.js";
 import { explain } from "../../trouble.js";
 import { counted, likesOf } from "../../words.js";
-import type { Picked } from "./picks.js";
+import { type Picked, periodOf } from "./picks.js";
 
 /** A count may read 5,000 likes, so it waits until a drag has come to rest. */
 const REST_MS = 250;
 const OLDER_ACCOUNTS = "These are the accounts among the likes that were looked at. Older likes may have come from others.";
 
+interface PickBarProps {
+  target: Ref;
+  found: Investigation;
+  picked: Picked;
+  onClear(): void;
+}
+
 /** Says how many likes a pick is, and offers what can be done with it. */
-export function PickBar({ target, picked, onClear }: { target: Ref; picked: Picked; onClear(): void }): VNode {
+export function PickBar({ target, found, picked, onClear }: PickBarProps): VNode {
   const { key, whose, criteria, accounts, items, times, mayLackAccounts } = picked;
   const { ask } = useActing();
   const bar = useRef<HTMLElement>(null);
@@ -75,6 +83,7 @@ export function PickBar({ target, picked, onClear }: { target: Ref; picked: Pick
             Block {counted(accounts.length, "account")}…
           </button>
         )}
+        {times && <a href={addresses.item(target, periodOf(times, found))}>Investigate this stretch</a>}
         <button type="button" class="plain" onClick={clear}>
           Clear
         </button>

@@ -5,7 +5,7 @@ import { barAt, type Span, timesOf } from "./timeline.js";
 
 const HEIGHT_PX = 210;
 const DAY_SECONDS = 86_400;
-const WHOLE_STEPS = [1, 2, 5, 10, 20, 50, 100, 200, 500];
+const WHOLE_STEPS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000];
 
 export interface PlotEvents {
   onHover(bar: number | undefined): void;
@@ -68,7 +68,7 @@ function optionsOf(box: HTMLElement, found: Investigation): uPlot.Options {
     scales: { x: { range: [since / 1000, until / 1000] }, y: { range: (_plot, _least, most) => [0, Math.max(most, 1) * 1.05] } },
     axes: [
       { ...axis, grid: { show: false }, size: 28, space: 85, values: (_plot, ticks, _axis, _space, gap) => labelsOf(ticks, gap) },
-      { ...axis, grid: { stroke: colour("--line"), width: 1 }, size: 36, incrs: WHOLE_STEPS },
+      { ...axis, grid: { stroke: colour("--line"), width: 1 }, size: 44, incrs: WHOLE_STEPS },
     ],
     series: [{}, bars("--bar"), bars("--marked")],
   };

@@ -3,13 +3,16 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Ref } from "../../../src/client/index.js";
 import { useLoad } from "../../load.js";
-import { Card, Empty } from "../../parts/card.js";
+import { Card, Empty, Warning } from "../../parts/card.js";
+import { HistoryCard } from "../../parts/history.js";
+import { PageLink } from "../../parts/ids.js";
 import { Loaded } from "../../parts/loaded.js";
 import { Screen } from "../../parts/screen.js";
-import { addresses } from "../../routes.js";
+import { addresses, type Period } from "../../routes.js";
 import { useStack } from "../../session.js";
-import { explain, isFinal, isForbidden } from "../../trouble.js";
-import { History } from "../audit/trail.js";
+import { explainAddress, isFinal, isForbidden } from "../../trouble.js";
+import { dateAndTime, unknownId } from "../../words.js";
+import { Moderation } from "../audit/trail.js";
 import { Chart } from "./chart.js";
 import { Figures, Groups, Networks } from "./findings.js";
 import { Likers, Reactions } from "./likers.js";
@@ -17,14 +20,17 @@ import { PickBar } from "./pick-bar.js";
 import type { Picked } from "./picks.js";
 import { Badges, Switches } from "./state.js";
 
-export function ItemScreen({ target }: { target: Ref }): VNode {
+export function ItemScreen({ target, period }: { target: Ref; period: Period }): VNode {
   const { type, item } = target;
   const { isPrivate } = useStack();
   const count = useLoad("count", (client) => client.count(target));
   const stored = useLoad("item", (client) => client.item(target)).value;
-  const investigation = useLoad("investigation", (client) => client.admin.investigate(target));
+  const investigation = useLoad("investigation", (client) => client.admin.investigate(target, period));
   const [picked, onPick] = useState<Picked>();
   const { value: found, error } = investigation;
+
+  const isUnknown = count.value?.count === 0 && stored && !stored.author && !stored.created && !stored.merged_into;
+  const warning = isUnknown ? unknownId("item", item) : undefined;
 
   if (isFinal(error)) {
     return (
@@ -32,7 +38,7 @@ export function ItemScreen({ target }: { target: Ref }): VNode {
         <p class="card" role="status">
           {isForbidden(error) && isPrivate(type)
             ? `Not allowed: the type ${type} is private, so who likes its items is not shown to moderators.`
-            : explain(error)}{" "}
+            : explainAddress(error)}{" "}
           <a href={addresses.overview()}>Go to the overview</a>.
         </p>
       </Screen>
@@ -44,10 +50,17 @@ export function ItemScreen({ target }: { target: Ref }): VNode {
     <Screen
       kind={type}
       title={item}
-      badge={stored && <Badges type={type} stored={stored} />}
-      actions={stored && <Switches target={target} stored={stored} />}
+      badge={
+        <>
+          {stored && <Badges type={type} stored={stored} />}
+          <PageLink item={item}>Open the page</PageLink>
+        </>
+      }
+      actions={stored && <Switches target={target} stored={stored} warning={warning} />}
     >
       <div class="column">
+        <Warning>{warning}</Warning>
+        {found && <PeriodNote target={target} period={found} />}
         <Loaded load={investigation}>
           {(found) => (
             <div class="column">
@@ -62,28 +75,39 @@ export function ItemScreen({ target }: { target: Ref }): VNode {
                   <Chart found={found} {...picking} />
                 ) : (
                   <Empty>
-                    {found.looked_at > 0
-                      ? "These likes were imported without their times."
-                      : "This item has no likes that count. If you expected some, check its type and id."}
+                    {found.looked_at > 0 ? "These likes were imported without their times." : "There are no likes that count."}
                   </Empty>
                 )}
               </Card>
-              {picked && <PickBar target={target} picked={picked} onClear={() => onPick(undefined)} />}
+              {picked && <PickBar target={target} found={found} picked={picked} onClear={() => onPick(undefined)} />}
             </div>
           )}
         </Loaded>
         <div class="columns">
           <div class="column">
             {found && <Groups type={type} found={found} {...picking} />}
-            <Likers target={target} found={found} />
+            <Likers target={target} found={found} {...picking} />
           </div>
           <div class="column">
             {found && <Networks type={type} found={found} {...picking} />}
-            <Reactions count={count} />
-            <History filter={{ item }} type={type} />
+            <HistoryCard type={type} item={item} />
+            <Reactions count={count} found={found} {...picking} />
+            <Moderation filter={{ item }} type={type} />
           </div>
         </div>
       </div>
     </Screen>
+  );
+}
+
+function PeriodNote({ target, period: { since, until } }: { target: Ref; period: Period }): VNode | null {
+  if (!since && !until) return null;
+  return (
+    <p class="note">
+      <span>
+        The chart, the groups and the picks are of the likes that arrived{since && ` from ${dateAndTime(since)}`}
+        {until && ` until ${dateAndTime(until)}`}. <a href={addresses.item(target)}>Show all</a>
+      </span>
+    </p>
   );
 }

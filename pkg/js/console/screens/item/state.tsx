@@ -22,9 +22,13 @@ export const Badges = ({ type, stored }: { type: string; stored: Item }): VNode 
   </>
 );
 
-export const Switches = ({ target, stored }: { target: Ref; stored: Item }): VNode => (
+export const Switches = ({ target, stored, warning }: { target: Ref; stored: Item; warning?: string }): VNode => (
   <>
-    <ActionButton action={(stored.locked ? unlock : lock)(target)}>{stored.locked ? "Unlock…" : "Lock…"}</ActionButton>
-    <ActionButton action={(stored.hidden ? unhide : hide)(target)}>{stored.hidden ? "Show…" : "Hide…"}</ActionButton>
+    <ActionButton action={{ ...(stored.locked ? unlock : lock)(target), warning }}>
+      {stored.locked ? "Unlock…" : "Lock…"}
+    </ActionButton>
+    <ActionButton action={{ ...(stored.hidden ? unhide : hide)(target), warning }}>
+      {stored.hidden ? "Show…" : "Hide…"}
+    </ActionButton>
   </>
 );

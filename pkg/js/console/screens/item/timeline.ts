@@ -26,6 +26,9 @@ export function countByBar(found: Investigation, includes: (like: InvestigatedLi
   return counts;
 }
 
+export const countInSpan = ({ timeline }: Investigation, { first, last }: Span): number[] =>
+  timeline.map(({ likes }, bar) => (bar >= first && bar <= last ? likes : 0));
+
 export const timeFormatOf = ({ step_seconds }: Investigation): Intl.DateTimeFormat =>
   new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: step_seconds < 60 ? "medium" : "short" });
 

@@ -1,10 +1,10 @@
 /** @jsxImportSource preact */
 import type { VNode } from "preact";
-import type { Status, Health as StoreHealth } from "../../src/client/index.js";
-import type { Load } from "../load.js";
-import { Card } from "../parts/card.js";
-import { Loaded } from "../parts/loaded.js";
-import { ago, figure } from "../words.js";
+import type { Status, Health as StoreHealth } from "../../../src/client/index.js";
+import { useLoad } from "../../load.js";
+import { Card } from "../../parts/card.js";
+import { Loaded } from "../../parts/loaded.js";
+import { ago, figure } from "../../words.js";
 
 interface Reading {
   label: string;
@@ -13,22 +13,25 @@ interface Reading {
   isGood?: boolean;
 }
 
-export const Health = ({ status }: { status: Load<Status> }): VNode => (
-  <Card title="Health">
-    <Loaded load={status}>
-      {(status) => (
-        <dl class="health">
-          {readingsOf(status).map(({ label, text, isGood }) => (
-            <div key={label} class={isGood === undefined ? undefined : isGood ? "good" : "bad"}>
-              <dt>{label}</dt>
-              <dd>{text}</dd>
-            </div>
-          ))}
-        </dl>
-      )}
-    </Loaded>
-  </Card>
-);
+export function Health(): VNode {
+  const status = useLoad("status", (client) => client.admin.status());
+  return (
+    <Card title="Health">
+      <Loaded load={status}>
+        {(status) => (
+          <dl class="health">
+            {readingsOf(status).map(({ label, text, isGood }) => (
+              <div key={label} class={isGood === undefined ? undefined : isGood ? "good" : "bad"}>
+                <dt>{label}</dt>
+                <dd>{text}</dd>
+              </div>
+            ))}
+          </dl>
+        )}
+      </Loaded>
+    </Card>
+  );
+}
 
 const storeReading = (label: string, { ok }: StoreHealth): Reading => ({
   label,
