@@ -6,11 +6,15 @@ import { byId } from "./dom.js";
 
 const list = byId("answers");
 
-/** Nothing may move under a mouse that is about to click. :hover would also be true after a touch. */
+const SECOND_TAP_MS = 1500;
+
+/** Nothing may move under a mouse that is about to click, or a finger that may tap again. :hover would stay true after a touch. */
 let underMouse = false;
+let touchedAt = 0;
 
 list.onpointermove = list.onpointerdown = ({ pointerType }) => {
   underMouse = pointerType === "mouse";
+  if (!underMouse) touchedAt = Date.now();
 };
 list.onpointerleave = list.onkeydown = () => {
   underMouse = false;
@@ -19,7 +23,7 @@ list.onpointerleave = list.onkeydown = () => {
 export async function rankAnswers(backend: Client, type: string): Promise<void> {
   const { items } = await backend.top(type, { window: "all", parent: QUESTION });
   const ranked = items.flatMap(({ item }) => cards.find((card) => card.section === "answers" && card.item === item)?.node ?? []);
-  if (underMouse || ranked.every((node, i) => list.children[i] === node)) return;
+  if (underMouse || Date.now() - touchedAt < SECOND_TAP_MS || ranked.every((node, i) => list.children[i] === node)) return;
   // A node that moves loses the focus, so the others move around the one that has it.
   const focused = ranked.findIndex((node) => node.contains(document.activeElement));
   if (focused < 0) return list.prepend(...ranked);

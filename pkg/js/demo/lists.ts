@@ -41,11 +41,17 @@ async function showList<Entry extends { item: string }>(
   byId(`more-${id}`).hidden = rows.length <= length;
 }
 
-export async function showLists(backend: Client, { posts, bookmarks }: Types): Promise<void> {
+/** The one article goes first, so that a like which has just been claimed is in view. */
+async function* likesOf(me: Client, posts: string, articles?: string): AsyncGenerator<{ item: string; reaction: string }> {
+  if (articles && articles !== posts) yield* me.allLikes(articles);
+  yield* me.allLikes(posts);
+}
+
+export async function showLists(backend: Client, { posts, articles, bookmarks }: Types): Promise<void> {
   const me = user ? backend.as(user) : undefined;
   await Promise.all([
     showList("top", backend.allTop(posts, { window: "all" }), ({ score }) => `${score}`),
-    showList("liked", me?.allLikes(posts) ?? [], ({ reaction }) => (reaction === "like" ? "" : reaction)),
+    showList("liked", me ? likesOf(me, posts, articles) : [], ({ reaction }) => (reaction === "like" ? "" : reaction)),
     showList("saved", me && bookmarks ? me.allLikes(bookmarks) : [], () => ""),
     showList("received", me?.allReceived(posts) ?? [], ({ count, unlikes }) =>
       unlikes ? `${count}, and ${unlikes} withdrawn` : `${count}`,

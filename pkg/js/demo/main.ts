@@ -3,6 +3,7 @@ import { submitPost } from "./adding.js";
 import { cards } from "./cards.js";
 import { USERS } from "./content.js";
 import { byId, element, fill } from "./dom.js";
+import { clearInbox } from "./inbox.js";
 import { clearOwnLists, LISTS, lengthen } from "./lists.js";
 import { setUser, user } from "./memory.js";
 import { keepRefreshing, refreshSoon } from "./refresh.js";
@@ -14,6 +15,7 @@ function signIn(name: string): void {
   for (const button of byId("users").children) button.ariaPressed = `${button.getAttribute("value") === name}`;
   fill(byId("me"), name || "Nobody");
   clearOwnLists();
+  clearInbox();
   configureButtons(name);
   refreshSoon();
 }

@@ -4,6 +4,7 @@ import { rankAnswers } from "./answers.js";
 import { cards, introduce, showCards, updateCard } from "./cards.js";
 import { type Types, typesOf } from "./content.js";
 import { byId, fill } from "./dom.js";
+import { showInbox } from "./inbox.js";
 import { showLists } from "./lists.js";
 import { user } from "./memory.js";
 import { causeOf, configureButtons, connect, renewTokens } from "./stack.js";
@@ -43,6 +44,7 @@ async function refresh(): Promise<void> {
     introduce(backend, config, unknown),
     showStores(backend, posts),
     showLists(backend, types),
+    showInbox(backend),
     types.answers && rankAnswers(backend, types.answers),
   ]);
 }

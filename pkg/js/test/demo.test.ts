@@ -138,6 +138,19 @@ test("adding a post bears a double click, further typing and spaces, and it can 
   await becomes(async () => (await page.$$("#posts article")).length, 4);
 });
 
+test("an author's inbox tells of a like, until it is seen or withdrawn", async ({ site, stack }) => {
+  const page = await open(site, stack.url);
+  await page.click(buttonOf("post", "tide-pools"));
+  await becomes(() => stack.held("ada", "tide-pools"), ["like"]);
+  await page.click("[value=linus]");
+  await says(page, "#unseen", "1 new");
+  expect(await textOf(page, "#inbox .unseen")).toMatch(/^ada, \w+ and 3 more liked “What lives in a tide pool in December”$/);
+  await page.click("#mark-seen");
+  await becomes(() => page.$$eval("#inbox li", (rows) => rows.map((row) => row.className)), ["seen"]);
+  await stack.backend.as("ada").unlike({ type: "post", item: "tide-pools" });
+  await says(page, "#inbox li", "");
+});
+
 test("a visitor can like and sign in, seven times over", async ({ site, stack, network }) => {
   const page = await open(site, network.url);
   for (let round = 1; round <= 7; round++) {
@@ -149,6 +162,7 @@ test("a visitor can like and sign in, seven times over", async ({ site, stack, n
     await becomes(() => network.statuses(/^POST \/v1\/claims/), Array(round).fill(202));
   }
   await becomes(() => stack.held("ada", "lighthouses", "article"), ["like"]);
+  await becomes(() => page.$eval("#liked", (list) => list.textContent), expect.stringContaining("lighthouses"));
 });
 
 test("the notice that not all of a crowd were sent outlasts the trouble", async ({ site, network }) => {

@@ -2,6 +2,7 @@ package dev
 
 import (
 	_ "embed"
+	"slices"
 
 	"github.com/likes/likes/pkg/internal/config"
 )
@@ -18,7 +19,11 @@ func AddDemoTypes(c *config.Config) error {
 	if err := demo.ParseFile(demoTypes); err != nil {
 		return err
 	}
-	c.Types = append(c.Types, demo.Types...)
+	for _, name := range demo.Types {
+		if !slices.Contains(c.Types, name) {
+			c.Types = append(c.Types, name)
+		}
+	}
 	c.File.Types = demo.File.Types
 	return nil
 }
