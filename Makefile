@@ -7,15 +7,17 @@ export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
 # Cached findings name their files by full path, so a checkout must not be given those of another.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache$(CURDIR)
-BUILD := go build -ldflags='-s -w'
-GOOS ?= $(shell go env GOOS)
-GOARCH ?= $(shell go env GOARCH)
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+BUILD_COMMAND = go build -ldflags='-s -w -X github.com/likes/likes/pkg/cli.release=$(VERSION)'
+FUNCTION_ARCH ?= arm64
+# The X-Ray SDK imports gRPC, whose trace pages would make the linker keep 12 MB of unused methods.
+BUILD_FUNCTION = GOOS=linux GOARCH=$(FUNCTION_ARCH) go build -ldflags='-s -w' -tags lambda.norpc,grpcnotrace
 SEEDS ?= 500
 WITH_SERVERS := ./pkg/internal/test/... ./pkg/internal/tool/... ./pkg/cli ./pkg/client
 NPM := npm --silent --prefix pkg/js
 NODE_MODULES := pkg/js/node_modules/.package-lock.json
 
-.PHONY: run build quick-build test check race race-all lint bundle test-js npm-package servers tools replay soak mutants fuzz bench dist deploy sam-local
+.PHONY: run build quick-build test check race race-all lint bundle test-js test-engines npm-package servers tools replay soak mutants fuzz bench functions dist deploy sam-local
 
 run: quick-build
 	bin/likes dev --demo $(ARGS)
@@ -32,7 +34,7 @@ test:
 	$(LOCAL) GOGC=400 go test -vet=off -p 4 -parallel 8 -timeout 15m ./...
 
 check: lint test-js race
-	$(REFERENCE) go test -vet=off -tags tools -timeout 15m $(WITH_SERVERS)
+	$(REFERENCE) go test -vet=off -tags tools -timeout 25m $(WITH_SERVERS)
 
 race:
 	$(LOCAL) GOGC=400 scripts/race.sh
@@ -64,6 +66,12 @@ test-js: build $(NODE_MODULES)
 	scripts/tools.sh chromium
 	$(NPM) test -- $(ARGS)
 
+# The button's main tests in the other two engines. It needs Debian's firefox-esr, webkit2gtk-driver and xvfb.
+BUTTON_TESTS := owners users clicks kinds chips fingers
+test-engines: build $(NODE_MODULES)
+	LIKES_TEST_BROWSER=firefox-esr $(NPM) test -- $(BUTTON_TESTS)
+	LIKES_TEST_BROWSER=webkit xvfb-run --auto-servernum $(NPM) test -- --maxWorkers 1 $(BUTTON_TESTS)
+
 npm-package: $(NODE_MODULES)
 	mkdir -p dist
 	cd pkg/js && npm pack --pack-destination ../../dist
@@ -78,29 +86,46 @@ soak: servers
 mutants:
 	$(LOCAL) scripts/mutants.sh
 
+# A request never covers quite the same code twice, so shrinking one would use up all the time.
+# Each request has a stack of its own, whose idle connections limit how many one run can make.
 fuzz:
 	$(LOCAL) go test -run - -fuzz FuzzCursor -fuzztime 30s ./pkg/internal/api
 	$(LOCAL) go test -run - -fuzz FuzzMessage -fuzztime 30s ./pkg/internal/backend/queue
-	$(LOCAL) go test -run - -fuzz FuzzRequest -fuzztime 30s ./pkg/internal/test/e2e
+	$(LOCAL) go test -run - -fuzz FuzzRequest -fuzztime 3000x -fuzzminimizetime 0 ./pkg/internal/test/e2e
 
 bench: servers
 	$(LOCAL) GOGC=400 go run ./pkg/internal/tool/bench -file '$(FILE)' -only '$(ONLY)'
 	$(if $(ONLY),,$(REFERENCE) go test -tags tools -run - -bench . -benchtime 15x ./pkg/internal/test/deploy)
 
-dist: NAME = likes-$(GOOS)-$(GOARCH)
-dist:
-	rm -rf dist/$(NAME)
-	GOOS=$(GOOS) GOARCH=$(GOARCH) $(BUILD) -o dist/$(NAME)/ ./cmd/likes
-	cp -R README.md CHANGELOG.md LICENSE docs dist/$(NAME)/
-	cp pkg/internal/tool/sample/LICENSE dist/$(NAME)/LICENSE-sample-data
-	tar -czf dist/$(NAME).tar.gz -C dist $(NAME)
+# likes deploy finds the functions beside itself.
+FUNCTIONS_DIR ?= bin/functions
+functions:
+	rm -rf $(FUNCTIONS_DIR)
+	for function in functions/*/; do $(BUILD_FUNCTION) -o $(FUNCTIONS_DIR)/$$(basename $$function)/bootstrap ./$$function || exit; done
+	echo $(VERSION) >$(FUNCTIONS_DIR)/VERSION
+
+DIST ?= dist
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
+dist: FUNCTIONS_DIR = $(DIST)/functions
+dist: $(PLATFORMS:%=archive-%)
+	cd $(DIST) && sha256sum $(PLATFORMS:%=likes-$(VERSION)-%.tar.gz) >SHA256SUMS
+
+archive-%: NAME = likes-$(VERSION)-$*
+archive-%: functions
+	rm -rf $(DIST)/$(NAME)
+	GOOS=$(firstword $(subst -, ,$*)) GOARCH=$(lastword $(subst -, ,$*)) $(BUILD_COMMAND) -o $(DIST)/$(NAME)/ ./cmd/likes
+	cp -R $(FUNCTIONS_DIR) template.yaml README.md CHANGELOG.md LICENSE docs $(DIST)/$(NAME)/
+	cp pkg/internal/tool/sample/LICENSE $(DIST)/$(NAME)/LICENSE-sample-data
+	tar -czf $(DIST)/$(NAME).tar.gz -C $(DIST) $(NAME)
+	rm -r $(DIST)/$(NAME)
 
 # make deploy ENV=staging deploys a second stack. Other programs use ENV too, so one that
 # is inherited counts only once samconfig.toml has a second stack, and never if it is a path.
 INHERITED_ENV := $(if $(findstring /,$(ENV)),,$(if $(shell grep '^\[' samconfig.toml | grep -v '^\[default[].]'),$(ENV)))
 ENV := $(or $(LIKES_ENV),$(INHERITED_ENV),default)
 # CHECK=--offline leaves the login providers alone, and CHECK=no skips the check. CONFIG names a file in place of likes.yaml.
-deploy: quick-build
+deploy: functions
+	$(BUILD_COMMAND) -o bin/likes ./cmd/likes
 	bin/likes deploy --env $(ENV) $(if $(CONFIG),--config $(CONFIG)) $(patsubst no,--no-check,$(CHECK)) -- $(ARGS)
 
 sam-local: build
@@ -114,8 +139,6 @@ build-ReconcileFunction: function-reconcile
 build-RelayFunction: function-relay
 build-GuardFunction: function-guard
 
-FUNCTION_ARCH ?= arm64
-# The X-Ray SDK imports gRPC, whose trace pages would make the linker keep 12 MB of unused methods.
 function-%:
 	GOOS= GOARCH= go run ./pkg/internal/tool/bundle "$(ARTIFACTS_DIR)"
-	GOOS=linux GOARCH=$(FUNCTION_ARCH) $(BUILD) -tags lambda.norpc,grpcnotrace -o "$(ARTIFACTS_DIR)/bootstrap" ./functions/$*
+	$(BUILD_FUNCTION) -o "$(ARTIFACTS_DIR)/bootstrap" ./functions/$*

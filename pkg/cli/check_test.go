@@ -17,14 +17,18 @@ func TestCheckNamesWhatWouldFailADeploy(t *testing.T) {
 	t.Chdir(t.TempDir())
 	jwks := "MonthlyBudget=none Jwks=" + asParameter(strings.TrimSpace(likes(t, "keygen").out)) + " "
 	login := func(name string) string { return fmt.Sprintf("issuers: [{issuer: %q, audience: site}]", name) }
+	const twoLogins = "issuers: [{issuer: 'https://a.example', audience: site}, {issuer: 'https://b.example', audience: site%s}]"
 	const hook = "webhooks: [{url: 'https://a.example', secret: '%s'}]"
 	for _, c := range []struct{ parameters, file, flags, cause string }{
 		{jwks, login(issuer.Name), "", ""},
 		{jwks, login(issuer.Name + "/"), "", "cannot be fetched: .* describes the issuer"},
 		{jwks, login(issuer.Name + "x"), "", "cannot be fetched"},
 		{jwks, login(issuer.Name + "x"), "--offline", ""},
+		{jwks, fmt.Sprintf(twoLogins, ""), "--offline", "a.example.*b.example.* have no user_prefix"},
+		{jwks, fmt.Sprintf(twoLogins, ", user_prefix: 'b:'"), "--offline", ""},
+		{jwks, fmt.Sprintf(twoLogins, ", shares_users: true"), "--offline", ""},
 		{jwks, fmt.Sprintf(hook, "ssm:/other/a"), "", "^Warning: .* not under the WebhookSecretsPath /likes/"},
-		{jwks, fmt.Sprintf(hook, "env:SECRET"), "", "written as ssm:/PATH"},
+		{jwks, fmt.Sprintf(hook, "env:SECRET"), "", "^Warning: the webhook .* is left out"},
 		{jwks + "WebhookSecretsPath=/other/", fmt.Sprintf(hook, "ssm:/other/a"), "", ""},
 		{"", "", "", "(?s)no MonthlyBudget.*names no keys"},
 		{jwks + "MonthlyBudget=30", "", "", `costs \$30\.\d\d a month while nobody uses it`},

@@ -21,9 +21,9 @@ type commands struct {
 	Bench   benchCommand   `cmd:"" group:"Try" help:"Put a running stack under load, and check its counts."`
 	Trigger triggerCommand `cmd:"" group:"Try" help:"Make the tables and queues in LocalStack, and feed the consumer under sam local."`
 
-	Init   initCommand   `cmd:"" group:"Deploy" help:"Write likes.yaml, a key and samconfig.toml's parameters, ready for make deploy."`
+	Init   initCommand   `cmd:"" group:"Deploy" help:"Make this directory a stack's own, with its settings and its key."`
 	Check  checkCommand  `cmd:"" group:"Deploy" help:"Look for what would fail a deploy, without calling AWS."`
-	Deploy deployCommand `cmd:"" group:"Deploy" help:"Check, and have the SAM CLI build and deploy the stack. make deploy runs it."`
+	Deploy deployCommand `cmd:"" group:"Deploy" help:"Check the settings, and have the SAM CLI deploy the stack."`
 	Doctor doctorCommand `cmd:"" group:"Deploy" help:"Try each part of a running stack, and name what is wrong."`
 
 	Import importCommand `cmd:"" group:"Move" help:"Queue the likes in a CSV or JSON Lines file."`
@@ -38,7 +38,7 @@ type commands struct {
 	Merge   mergeCommand   `cmd:"" group:"Operate" help:"Give one user, or one item, all that another has, for good."`
 	Circle  circleCommand  `cmd:"" group:"Operate" help:"Keep the circles of users who may see private items."`
 
-	Console     consoleCommand     `cmd:"" group:"Moderate" help:"Print a link to the moderators' console that is signed in for an hour."`
+	Console     consoleCommand     `cmd:"" group:"Moderate" help:"Print a link to the console that is signed in, as a moderator or only to view."`
 	Investigate investigateCommand `cmd:"" group:"Moderate" help:"Look for vote rings among an item's newest likes."`
 	Block       blockCommand       `cmd:"" group:"Moderate" help:"Refuse users' likes, and take those they have out of the counts."`
 	Unblock     unblockCommand     `cmd:"" group:"Moderate" help:"Restore users and their likes."`
@@ -79,15 +79,21 @@ func Main() int {
 	return run(&console{ctx, os.Stdin, os.Stdout, os.Stderr}, os.Args[1:])
 }
 
-func run(c *console, args []string) int {
-	version := "unknown"
-	if build, ok := debug.ReadBuildInfo(); ok {
-		version = build.Main.Version
+// release is set by the linker, for make dist and make deploy.
+var release string
+
+func version() string {
+	if build, known := debug.ReadBuildInfo(); known && release == "" {
+		return build.Main.Version
 	}
+	return release
+}
+
+func run(c *console, args []string) int {
 	helped := false
 	parser := kong.Must(&commands{}, kong.Name("likes"), kong.Description("The like button's back end."),
 		kong.Writers(c.out, c.err), kong.Exit(func(int) { helped = true }), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Vars{"version": version, "devAddr": devAddr, "keyFile": keyFile})
+		kong.Vars{"version": version(), "devAddr": devAddr, "keyFile": keyFile})
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}

@@ -30,7 +30,7 @@ type initCommand struct {
 }
 
 func (*initCommand) Help() string {
-	return "Run it at the project's root. It is safe to repeat: it keeps a key and a likes.yaml that are there, and asks before it changes a value in samconfig.toml."
+	return "It writes likes.yaml, samconfig.toml and a key, which it adds to .gitignore. It is safe to repeat: it keeps a key and a likes.yaml that are there, and asks before it changes a value in samconfig.toml."
 }
 
 func (i *initCommand) Run(c *console) error {
@@ -38,7 +38,7 @@ func (i *initCommand) Run(c *console) error {
 		return fmt.Errorf("--size is %q; it takes %s or %s", i.Size, config.Full, config.Small)
 	}
 	i.answers = bufio.NewScanner(c.in)
-	sam, err := samconfig.Read(i.Env)
+	sam, err := ownSamconfig(i.Env)
 	if err != nil {
 		return err
 	}
@@ -133,9 +133,12 @@ func (i *initCommand) setParameters(c *console, sam *samconfig.File) error {
 		return err
 	}
 	key := i.Env.Own(keyFile)
+	if err := keepOutOfGit(key); err != nil {
+		return err
+	}
 	// Keys that are named may be in use, and so may the stack's rules.
 	if mayBeDeployed(sam) {
-		if _, err := os.Stat(key); err != nil {
+		if !exists(key) {
 			c.printf("Jwks is set, so no key was made. likes token needs the %s that goes with it.", key)
 		}
 		return nil

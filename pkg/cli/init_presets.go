@@ -91,22 +91,22 @@ func settingsOf(text []byte) []byte {
 
 // printNextSteps ends init with what to run and what to paste.
 func (i *initCommand) printNextSteps(c *console, settings config.Config) {
-	kind, run, deploy := settings.ByType()[settings.Types[0]], "make run", "make deploy"
-	if i.Env != samconfig.Default {
-		run += " ARGS='--env " + string(i.Env) + "'"
-		deploy += " ENV=" + string(i.Env)
-	}
+	kind, run, deploy := settings.ByType()[settings.Types[0]], i.Env.Command("likes dev"), i.Env.Command("likes deploy")
 	c.printf("Ready for %s.\n\nTo try it on this machine first, run:\n\n  %s\n\nThen paste this into a page:\n", deploy, run)
 	if !kind.Visitors() {
 		c.printf(`  <meta name="likes-token" content="TOKEN">`)
 	}
 	c.printf(`  <script type="module" src="http://%s/v1/like-button.js"></script>`, devAddr)
-	c.printf(`  <like-button type="%s" item="hello-world"></like-button>`+"\n", kind.Name)
+	if i.Preset == "blog" {
+		c.printf("  <like-button></like-button>\n")
+	} else {
+		c.printf(`  <like-button type="%s" item="hello-world"></like-button>`+"\n", kind.Name)
+	}
 	if kind.KnownOnly {
 		c.printf("The type %s takes only the items that your backend has registered, with PUT /v1/items/%[1]s?item=hello-world.", kind.Name)
 	}
 	if !kind.Visitors() {
-		c.printf("TOKEN is that of the user who is signed in. For a try, bin/likes token --user ada prints one.")
+		c.printf("TOKEN is that of the user who is signed in. For a try, likes token --user ada prints one.")
 	}
 	c.printf("After %s, put the Url that it prints in place of http://%s.", deploy, devAddr)
 }

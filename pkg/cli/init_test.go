@@ -65,7 +65,7 @@ func TestInitReadiesANewCheckoutAndASecondRunChangesNothing(t *testing.T) {
 
 	all := func() string { return read("samconfig.toml") + read("likes.yaml") + read(keyFile) }
 	before := all()
-	assert.Regexp(t, `(?s)^Ready for make deploy\.\n.*likes-token.*<like-button type="post"`, likes(t, "init", "--yes").out)
+	assert.Regexp(t, `(?s)^Ready for likes deploy\.\n.*likes-token.*<like-button type="post"`, likes(t, "init", "--yes").out)
 	assert.Equal(t, before, all())
 }
 
@@ -97,7 +97,6 @@ func TestInitAsksBeforeItChangesAValue(t *testing.T) {
 
 func TestInitNamesWhatIsWrongAndWritesNothing(t *testing.T) {
 	for cause, files := range map[string]map[string]string{
-		"at the project's root":  {},
 		"samconfig.toml: line 2": {"samconfig.toml": "version = 0.1\nregion = eu"},
 		"likes.yaml":             {"samconfig.toml": "", "likes.yaml": "typos: {}"},
 		"as Name=value":          {"samconfig.toml": "[default.deploy.parameters]\nparameter_overrides = 'file://parameters.yaml'"},
@@ -116,12 +115,16 @@ func TestEachPresetIsReadyToDeployAndItsHTMLNamesItsType(t *testing.T) {
 		size, kind string
 		visitors   bool
 	}{"blog": {"small", "post", true}, "forum": {"small", "post", false}, "chat": {"full", "message", false}} {
+		button := `<like-button type="` + want.kind + `"`
+		if preset == "blog" {
+			button = "<like-button>"
+		}
 		for _, how := range [][]string{{"", "init", "--yes", "--preset", preset}, {"\n" + strings.ToUpper(preset) + "\n", "init"}} {
 			newCheckout(t)
 			got := answering(t, how[0], how[1:]...)
 			require.Zero(t, got.status, got.err)
 			assert.Contains(t, deployParameters(t)["parameter_overrides"], `Size="`+want.size+`"`)
-			assert.Contains(t, got.out, `<like-button type="`+want.kind+`"`)
+			assert.Contains(t, got.out, button)
 			assert.Equal(t, !want.visitors, strings.Contains(got.out, "likes-token"))
 			settings := config.Defaults()
 			require.NoError(t, settings.ReadFile("likes.yaml"))
@@ -152,7 +155,7 @@ func TestSecondEnvironmentIsAStackWithItsOwnKey(t *testing.T) {
 	assert.Contains(t, likes(t, "check", "--env", "staging").err, "likes init --env staging")
 	assert.Equal(t, 2, likes(t, "init", "--env", "../x").status)
 
-	assert.Contains(t, likes(t, "init", "--yes", "--env", "staging").out, "Ready for make deploy ENV=staging.")
+	assert.Contains(t, likes(t, "init", "--yes", "--env", "staging").out, "Ready for likes deploy --env staging.")
 	assert.True(t, strings.HasPrefix(read("samconfig.toml"), firstText))
 	assert.Equal(t, map[string]any{"stack_name": "likes-staging"}, samParameters(t, "staging", "global"))
 	build := samParameters(t, "default", "build")

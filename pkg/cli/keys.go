@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/likes/likes/pkg/internal/api/auth"
 )
@@ -13,6 +16,10 @@ import (
 const keyFile = "likes-key.json"
 
 func readKey(path string) (auth.Signer, error) {
+	// The error of a missing file would print the key.
+	if strings.HasPrefix(strings.TrimSpace(path), "{") {
+		return auth.Signer{}, errors.New("--key and LIKES_KEY take the path of a key's file, and not its text")
+	}
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return auth.Signer{}, err
@@ -68,10 +75,31 @@ func writeKey(path string) (auth.Signer, error) {
 	if err != nil {
 		return signer, err
 	}
+	if err := keepOutOfGit(path); err != nil {
+		return signer, err
+	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return signer, err
 	}
 	_, err = file.Write(append(private, '\n'))
 	return signer, errors.Join(err, file.Close())
+}
+
+// keepOutOfGit names a file in the .gitignore beside it, unless a line there does.
+func keepOutOfGit(path string) error {
+	list, name := filepath.Join(filepath.Dir(path), ".gitignore"), filepath.Base(path)
+	text, err := os.ReadFile(list)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for line := range strings.Lines(string(text)) {
+		if isIgnored, _ := filepath.Match(strings.TrimSpace(line), name); isIgnored {
+			return nil
+		}
+	}
+	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
+		text = append(text, '\n')
+	}
+	return os.WriteFile(list, fmt.Appendln(text, name), 0o644)
 }

@@ -44,7 +44,7 @@ func TestDevReadsEveryParameterUnlessTheManualSaysOtherwise(t *testing.T) {
 	}
 	require.NoError(t, yaml.Unmarshal(testkit.Must(os.ReadFile("../../template.yaml")), &template))
 	require.NotEmpty(t, template.Parameters)
-	awsOnly := regexp.MustCompile(`(?s)These shape AWS's own resources.*?\n\n`).Find(testkit.Must(os.ReadFile("../../docs/parameters.md")))
+	awsOnly := regexp.MustCompile(`(?s)These shape AWS's own resources.*`).Find(testkit.Must(os.ReadFile("../../docs/parameters.md")))
 	options := func() string {
 		o, err := devCommand{environment: environment{samconfig.Default}}.options(&console{err: io.Discard})
 		// One parameter is refused without another, which shows that it is read.

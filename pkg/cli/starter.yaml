@@ -1,6 +1,5 @@
-# yaml-language-server: $schema=docs/likes.schema.json
 # Every setting here is optional. Without types, signed-in users can like a post, a video or a comment.
-# After a change, run make deploy.
+# After a change, run likes deploy.
 
 # The kinds of content, and how each is liked: docs/types.md
 # types:

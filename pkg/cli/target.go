@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"time"
 
 	"github.com/likes/likes/pkg/client"
-	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/internal/tool/samconfig"
 )
 
@@ -71,23 +69,16 @@ func devToken(ctx context.Context, base string, query url.Values) (string, error
 	return answer.Token, nil
 }
 
-// environment is a command about one of a checkout's stacks.
+// environment is a command about one of a directory's stacks.
 type environment struct {
 	Env samconfig.Env `env:"LIKES_ENV" default:"default" placeholder:"NAME" help:"The environment in samconfig.toml, for a second stack such as staging."`
-}
-
-// settings reads a file that was named, or else the environment's likes.yaml if there is one.
-func (e environment) settings(named string) (config.Config, error) {
-	settings := config.Defaults()
-	err := settings.ReadOptionalFile(cmp.Or(named, e.Env.Settings()))
-	return settings, err
 }
 
 // samconfig reads samconfig.toml, which must have the environment.
 func (e environment) samconfig() (*samconfig.File, error) {
 	sam, err := samconfig.Read(e.Env)
 	if err == nil && !sam.HasEnv() {
-		err = fmt.Errorf("%s has no environment %s; %s adds it", samconfig.FileName, e.Env, e.Env.InitCommand())
+		err = fmt.Errorf("%s has no environment %s; %s adds it", samconfig.FileName, e.Env, e.Env.Command("likes init"))
 	}
 	return sam, err
 }

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
+	"os"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/likes/likes/pkg/internal/api/auth"
+	"github.com/likes/likes/pkg/internal/config"
 	"github.com/likes/likes/pkg/like"
 )
 
@@ -22,23 +24,22 @@ type signing struct {
 	located
 }
 
-func (s signing) sign(ctx context.Context, user string, role auth.Role, moderates bool, life time.Duration) (string, error) {
-	if err := like.CheckID(user); err != nil && (role == auth.User || user != "") {
+func (s signing) sign(ctx context.Context, grant auth.Grant, life time.Duration) (string, error) {
+	if err := like.CheckID(grant.User); err != nil && (grant.Role == auth.User || grant.User != "") {
 		return "", fmt.Errorf("--user %w", err)
 	}
 	key := cmp.Or(s.Key, s.Env.Own(keyFile))
 	signer, err := readKey(key)
 	if err == nil {
-		settings, err := s.settings("")
-		if err != nil {
+		settings := config.Defaults()
+		if err := settings.ReadOptionalFile(s.Env.Settings()); err != nil {
 			return "", err
 		}
-		return signer.Sign(auth.Grant{
-			User: user, OwnKey: settings.File.OwnKey, Role: role, Moderates: moderates, Expires: time.Now().Add(life),
-		})
+		grant.OwnKey, grant.Expires = settings.File.OwnKey, time.Now().Add(life)
+		return signer.Sign(grant)
 	}
 	if errors.Is(err, fs.ErrNotExist) && s.Key == "" && key != keyFile {
-		return "", fmt.Errorf("there is no %s; %s makes the environment and its key", key, s.Env.InitCommand())
+		return "", fmt.Errorf("there is no %s; %s makes the environment and its key", key, s.Env.Command("likes init"))
 	}
 	if !errors.Is(err, fs.ErrNotExist) || key != keyFile {
 		return "", err
@@ -47,8 +48,9 @@ func (s signing) sign(ctx context.Context, user string, role auth.Role, moderate
 		return "", err
 	}
 	token, err := devToken(ctx, s.URL, url.Values{
-		"user": {user}, "for": {life.String()},
-		"backend": {strconv.FormatBool(role == auth.Backend)}, "admin": {strconv.FormatBool(role == auth.Admin)}, "moderator": {strconv.FormatBool(moderates)},
+		"user": {grant.User}, "for": {life.String()},
+		"backend": {strconv.FormatBool(grant.Role == auth.Backend)}, "admin": {strconv.FormatBool(grant.Role == auth.Admin)},
+		"moderator": {strconv.FormatBool(grant.Moderates)}, "viewer": {strconv.FormatBool(grant.Views)},
 	})
 	if err != nil {
 		return "", fmt.Errorf("there is no %s (likes keygen makes one), and no likes dev at %s", keyFile, s.URL)
@@ -66,7 +68,7 @@ type tokenCommand struct {
 }
 
 func (t tokenCommand) Run(c *console) error {
-	token, err := t.sign(c.ctx, t.User, auth.RoleFor(t.Backend, t.Admin), t.Moderator, t.For)
+	token, err := t.sign(c.ctx, auth.Grant{User: t.User, Role: auth.RoleFor(t.Backend, t.Admin), Moderates: t.Moderator}, t.For)
 	if err == nil {
 		c.printf("%s", token)
 	}
@@ -74,17 +76,28 @@ func (t tokenCommand) Run(c *console) error {
 }
 
 type consoleCommand struct {
-	User  string `env:"USER" default:"moderator" help:"Whom the audit trail names."`
-	Admin bool   `help:"Sign in as an admin, who also sees the stack's health and may export and erase users."`
+	User  string        `help:"Whom the link is for. To block that user ends it. The default is viewer with --view, and otherwise $$USER."`
+	Admin bool          `xor:"grant" help:"Sign in as an admin, who also sees the stack's health and may export and erase users."`
+	View  bool          `xor:"grant" help:"Show only charts, rankings and spending. Such a link can be kept as a bookmark."`
+	For   time.Duration `default:"1h" help:"How long the link lasts."`
 	signing
 }
 
 func (l consoleCommand) Run(c *console) error {
-	token, err := l.sign(c.ctx, l.User, auth.RoleFor(false, l.Admin), true, time.Hour)
+	grant := auth.Grant{User: l.User, Role: auth.RoleFor(false, l.Admin), Moderates: !l.View, Views: l.View}
+	if l.View {
+		// Under its owner's own id, a lost link could be ended only by blocking them.
+		grant.User = cmp.Or(grant.User, "viewer")
+	}
+	grant.User = cmp.Or(grant.User, os.Getenv("USER"), "moderator")
+	if l.For <= 0 {
+		return errors.New("--for must be above 0")
+	}
+	token, err := l.sign(c.ctx, grant, l.For)
 	if err = cmp.Or(l.checkURL(), err); err != nil {
 		return err
 	}
-	c.notef("Whoever opens this link within an hour is signed in as %q.", l.User)
+	c.notef("Whoever opens this link before %s is signed in as %q.", time.Now().Add(l.For).Format("2006-01-02 15:04 MST"), grant.User)
 	// A browser sends no fragment to a server, so the token is in no log.
 	c.printf("%s/console#token=%s", strings.TrimRight(l.URL, "/"), token)
 	return nil

@@ -1,6 +1,5 @@
-# yaml-language-server: $schema=docs/likes.schema.json
 # A blog: anyone can like a post, with no account. docs/types.md has every setting.
-# After a change, run make deploy.
+# After a change, run likes deploy.
 types:
   post:
     visitors: true

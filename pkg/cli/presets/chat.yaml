@@ -1,6 +1,5 @@
-# yaml-language-server: $schema=docs/likes.schema.json
 # A chat: people who are signed in react to messages with any emoji. docs/types.md has every setting.
-# After a change, run make deploy.
+# After a change, run likes deploy.
 types:
   message:
     reactions: any

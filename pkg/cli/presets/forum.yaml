@@ -1,6 +1,5 @@
-# yaml-language-server: $schema=docs/likes.schema.json
 # A forum: people who are signed in vote posts and comments up and down. docs/types.md has every setting.
-# After a change, run make deploy.
+# After a change, run likes deploy.
 types:
   post: &votes
     reactions: {up: 1, down: -1}

@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// FileName is the optional file of settings, at the project's root and beside each function.
+// FileName is the optional file of settings, in the stack's directory and beside each function.
 const FileName = "likes.yaml"
 
 // File is what likes.yaml says.

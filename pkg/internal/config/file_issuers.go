@@ -44,7 +44,9 @@ type Issuer struct {
 	Keys       jwks.Set
 	UserClaim  string
 	UserPrefix string
-	Grants     []string
+	// SharesUsers says that its ids are meant to be those of another issuer.
+	SharesUsers bool
+	Grants      []string
 	// Refuse has claims, each with the value at which a token is refused.
 	Refuse map[string]any
 }
@@ -80,6 +82,7 @@ type issuerYAML struct {
 	Keys             string         `yaml:"keys"`
 	UserClaim        string         `yaml:"user_claim"`
 	UserPrefix       string         `yaml:"user_prefix"`
+	SharesUsers      bool           `yaml:"shares_users"`
 	Grants           []string       `yaml:"grants"`
 	Refuse           map[string]any `yaml:"refuse"`
 }
@@ -97,7 +100,10 @@ func (l *oneOrMore) UnmarshalYAML(node *yaml.Node) error {
 
 func readIssuers(at place, written []*issuerYAML, dir string) (issuers []Issuer) {
 	for entry, w := range entries(at, "issuers", written) {
-		issuer := Issuer{Name: w.Issuer, UserClaim: cmp.Or(w.UserClaim, defaultUserClaim), UserPrefix: w.UserPrefix, Grants: w.Grants, Refuse: w.Refuse, AudienceOptional: w.AudienceOptional}
+		issuer := Issuer{
+			Name: w.Issuer, AudienceOptional: w.AudienceOptional, Grants: w.Grants, Refuse: w.Refuse,
+			UserClaim: cmp.Or(w.UserClaim, defaultUserClaim), UserPrefix: w.UserPrefix, SharesUsers: w.SharesUsers,
+		}
 		if w.Issuer == "" {
 			entry.fault("issuer is missing; it is the iss of the tokens")
 			continue

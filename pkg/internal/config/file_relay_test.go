@@ -17,7 +17,7 @@ func TestBadIssuerOrWebhookNamesItsLineAndChangesNothing(t *testing.T) {
 		issuer + "audience: []":                "line 3: audience is missing or empty",
 		issuer + "audience: [site, any]":       "line 3: audience: any contradicts",
 		named + "grant: [admin]":               `line 4: "grant" is not a known key`,
-		named + "grants: [root]":               `line 4: grants has "root"; it takes user, act, moderate, admin`,
+		named + "grants: [root]":               `line 4: grants has "root"; it takes user, view, act, moderate, admin`,
 		named + "grants: []":                   "line 4: grants is empty",
 		named + "refuse: {a: {b: c}}":          "line 4: refuse takes one text",
 		named + "keys: http://a.example/keys":  "line 4: keys is not https",

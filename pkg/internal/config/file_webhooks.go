@@ -2,10 +2,12 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/likes/likes/pkg/internal/model"
+	"go.yaml.in/yaml/v3"
 )
 
 // Where a webhook's secret is kept.
@@ -77,4 +79,29 @@ func readSecret(at place, text string) Secret {
 		at.fault("secret takes ssm:/PATH, or env:NAME for a local run; never the secret itself")
 	}
 	return Secret{store, name}
+}
+
+// KeepWebhooks takes all other webhooks out of the settings, and out of the text that they were read from, whose key files are in dir.
+func (c *Config) KeepWebhooks(text []byte, dir string, kept []Webhook) ([]byte, error) {
+	if len(kept) == len(c.File.Webhooks) {
+		return text, nil
+	}
+	tree, err := parseTree(text)
+	if err != nil {
+		return nil, err
+	}
+	if list := (place{node: tree.Content[0]}).key("webhooks"); list.written() {
+		var entries []*yaml.Node
+		for i, entry := range list.node.Content {
+			if slices.ContainsFunc(kept, func(w Webhook) bool { return w.Name == c.File.Webhooks[i].Name }) {
+				entries = append(entries, entry)
+			}
+		}
+		list.node.Content = entries
+	}
+	text, err = yaml.Marshal(tree.Content[0])
+	if err != nil || c.parseFile(text, dir) != nil || len(c.File.Webhooks) != len(kept) {
+		return nil, errors.New("a webhook that this stack must not call cannot be left out; write the webhooks without YAML's anchors")
+	}
+	return text, nil
 }

@@ -52,7 +52,6 @@ func TestSchemaTakesThePresets(t *testing.T) {
 		text, err := os.ReadFile(path)
 		require.NoError(t, err)
 		assert.NoError(t, fitsSchema(t, text), path)
-		assert.Contains(t, string(text), "# yaml-language-server: $schema=docs/likes.schema.json\n")
 	}
 }
 

@@ -15,7 +15,7 @@ func LoadDeployed(variables map[string]string) (Config, error) {
 		return c, err
 	}
 	if c.File.NeedsRelay() && c.RelayQueue == "" {
-		return c, fmt.Errorf("%s has webhooks or keys to fetch, and the stack has no relay: deploy with make deploy, which adds it", FileName)
+		return c, fmt.Errorf("%s has webhooks or keys to fetch, and the stack has no relay: deploy with likes deploy, which adds it", FileName)
 	}
 	return c, nil
 }

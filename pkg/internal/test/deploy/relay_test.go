@@ -60,7 +60,7 @@ func TestRelayUnderTheRuntimeEmulator(t *testing.T) {
 	}
 
 	unset := start()
-	assert.Contains(t, unset.deploy(cfn.RequestCreate).Reason, "deploy with make deploy")
+	assert.Contains(t, unset.deploy(cfn.RequestCreate).Reason, "deploy with likes deploy")
 	assert.Equal(t, cfn.StatusSuccess, unset.deploy(cfn.RequestDelete).Status, "a broken stack can still be deleted")
 
 	relay := start("LIKES_RELAY_QUEUE="+s.Config.RelayQueue, "LIKES_RELAY_DEAD_QUEUE="+s.Config.RelayDeadQueue)

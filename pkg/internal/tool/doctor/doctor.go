@@ -102,7 +102,7 @@ func (d *Doctor) checkToken(err error) bool {
 	case errors.Is(err, client.ErrForbidden):
 		d.fail("token", err, "It is valid, but not an admin's. Make one with likes token --admin.")
 	case errors.Is(err, client.ErrNotFound):
-		d.fail("checks", err, "The stack is older than this command: run make deploy.")
+		d.fail("checks", err, "The stack is older than this command: run likes deploy.")
 	default:
 		d.fail("token", err, "Its keys may be out of reach, as a URL in Jwks is from the stack's own VPC. The log group in the FunctionLogs output has the cause.")
 	}

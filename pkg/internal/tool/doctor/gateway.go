@@ -47,7 +47,7 @@ func (d *Doctor) checkRoutes(ctx context.Context, kind string) (ok bool) {
 	}
 	if len(strayed) > 0 {
 		d.fail("routes", fmt.Errorf("with a bad token, and not the function's 401, %s", strings.Join(strayed, ", ")),
-			"Run make deploy, if the stack is older than this command. A proxy in front must pass every method and the Authorization header.")
+			"Run likes deploy, if the stack is older than this command. A proxy in front must pass every method and the Authorization header.")
 	}
 	if ok = len(strayed)+len(crashed) == 0; ok {
 		d.pass("routes", "all %d reach their function", len(api.Routes))

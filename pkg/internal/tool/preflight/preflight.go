@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,22 +40,23 @@ func (p Plan) Check(ctx context.Context) (warnings []string, err error) {
 	if err = errors.Join(err, c.ReadOptionalFile(p.Settings)); err != nil {
 		return nil, err
 	}
+	c.File.Webhooks, warnings = p.Env.Webhooks(c.File, p.Settings)
 	values["Relay"] = strconv.FormatBool(c.File.NeedsRelay())
 	_, keysErr := auth.NewVerifier(c, keyring.Keyring{})
-	problems := []error{keysErr, checkRoom(values), checkNetwork(values, c), checkResources(values), checkSecrets(c), p.checkBudget(values, c)}
+	problems := []error{keysErr, checkRoom(values), checkNetwork(values, c), checkResources(values), checkPrefixes(c.File), p.checkBudget(values, c)}
 	if _, named := p.Parameters["Jwks"]; !named {
 		problems = append(problems, fmt.Errorf("samconfig.toml names no keys: run %s first. "+
-			"For a stack that exists, copy its Jwks there instead", p.Env.InitCommand()))
+			"For a stack that exists, copy its Jwks there instead", p.Env.Command("likes init")))
 	}
 	if !p.Offline {
 		problems = append(problems, relay.TryIssuers(ctx, c.File.FetchedIssuers()))
 	}
-	return append(c.Warnings(), doubts(values, c)...), errors.Join(problems...)
+	return slices.Concat(warnings, c.Warnings(), doubts(values, c)), errors.Join(problems...)
 }
 
 func (p Plan) checkBudget(values config.Parameters, c config.Config) error {
 	if values["MonthlyBudget"] == "" {
-		return fmt.Errorf("samconfig.toml has no MonthlyBudget: %s asks for one, and docs/budget.md says what it does", p.Env.InitCommand())
+		return fmt.Errorf("samconfig.toml has no MonthlyBudget: %s asks for one, and docs/budget.md says what it does", p.Env.Command("likes init"))
 	}
 	if idle := price.StackOf(values).IdleDollars(); c.MonthlyBudget.Dollars() < idle {
 		return fmt.Errorf("MonthlyBudget is %s, but this stack costs $%.2f a month while nobody uses it; "+
@@ -63,21 +65,27 @@ func (p Plan) checkBudget(values config.Parameters, c config.Config) error {
 	return nil
 }
 
+// checkPrefixes keeps the user 42 of one login provider from acting as another's 42, unless the owner has said that they are one.
+func checkPrefixes(file config.File) error {
+	var unprefixed []string
+	for _, issuer := range file.FetchedIssuers() {
+		if issuer.UserPrefix == "" && !issuer.SharesUsers {
+			unprefixed = append(unprefixed, issuer.Name)
+		}
+	}
+	if len(unprefixed) < 2 {
+		return nil
+	}
+	return fmt.Errorf("the issuers %.200q have no user_prefix, so the same id from two of them would be one user; "+
+		"give each but the first a user_prefix, or shares_users: true if that is meant", unprefixed)
+}
+
 func checkRoom(values config.Parameters) error {
 	if size := len(values["Jwks"] + values["CorsOrigins"]); size > variableRoom {
 		return fmt.Errorf("the parameters Jwks and CorsOrigins take %d bytes, and Lambda has room for about %d; "+
 			"move the keys to a file under issuers in %s", size, variableRoom, config.FileName)
 	}
 	return nil
-}
-
-func checkSecrets(c config.Config) (err error) {
-	for _, hook := range c.File.Webhooks {
-		if hook.Secret.Store != config.SecretInSSM {
-			err = errors.Join(err, fmt.Errorf("the webhook %q has the secret %s, but a deployed stack reads only those that are written as ssm:/PATH", hook.Name, hook.Secret))
-		}
-	}
-	return err
 }
 
 // doubts are only warnings, since a stack keeps a parameter that samconfig.toml no longer names.
@@ -89,7 +97,7 @@ func doubts(values config.Parameters, c config.Config) (warnings []string) {
 		warnings = append(warnings, problem.Error())
 	}
 	for _, hook := range c.File.Webhooks {
-		if path := values["WebhookSecretsPath"]; hook.Secret.Store == config.SecretInSSM && !strings.HasPrefix(hook.Secret.Name, path) {
+		if path := values["WebhookSecretsPath"]; !strings.HasPrefix(hook.Secret.Name, path) {
 			warnings = append(warnings, fmt.Sprintf("the secret %s is not under the WebhookSecretsPath %s, so the stack could not read it", hook.Secret, path))
 		}
 	}

@@ -47,12 +47,29 @@ func (e Env) Settings() string {
 	return e.Own(config.FileName)
 }
 
-// InitCommand is the command that sets the environment up.
-func (e Env) InitCommand() string {
-	if e == Default {
-		return "likes init"
+// Webhooks gives those of the file at path that the environment's stack calls, and says why it calls no other.
+// The addresses in likes.yaml are the real site's, so a second stack calls only those in a file of its own.
+func (e Env) Webhooks(file config.File, path string) (called []config.Webhook, reasons []string) {
+	isBorrowed := e != Default && filepath.Base(path) == config.FileName
+	for _, hook := range file.Webhooks {
+		switch {
+		case hook.Secret.Store == config.SecretInEnv:
+			reasons = append(reasons, fmt.Sprintf("the webhook %q is left out, since a secret in env: is for likes dev; a stack takes ssm:/PATH", hook.Name))
+		case isBorrowed:
+			reasons = append(reasons, fmt.Sprintf("the webhook %q is left out, since it is the first stack's; %s would take those of %s", hook.Name, e, e.Own(config.FileName)))
+		default:
+			called = append(called, hook)
+		}
 	}
-	return "likes init --env " + string(e)
+	return called, reasons
+}
+
+// Command spells a command, such as likes init, so that it is about the environment.
+func (e Env) Command(command string) string {
+	if e == Default {
+		return command
+	}
+	return command + " --env " + string(e)
 }
 
 // buildPrefix begins the directory of each environment but the default. With one directory for all, sam deploy would send whichever was built last.
@@ -76,15 +93,13 @@ func (f *File) AddEnv() error {
 	if err != nil {
 		return err
 	}
-	text, stack := slices.Clone(f.Text), "likes"
-	for _, command := range []string{"global", "build", "deploy"} {
-		stack = cmp.Or(textOf(first.table(string(Default), command, "parameters")["stack_name"]), stack)
-	}
+	text, stack := slices.Clone(f.Text), cmp.Or(first.StackName, "likes")
 	built := ".aws-sam/" + buildPrefix + string(f.Env)
-	own := map[string]map[string]any{
-		"global": {"stack_name": stack + "-" + string(f.Env)},
-		"build":  {"build_dir": built},
-		"deploy": {"template_file": built + "/template.yaml"},
+	own := map[string]map[string]any{"global": {"stack_name": stack + "-" + string(f.Env)}}
+	// Only a clone builds with sam.
+	if first.table(string(Default), "build") != nil {
+		own["build"] = map[string]any{"build_dir": built}
+		own["deploy"] = map[string]any{"template_file": built + "/template.yaml"}
 	}
 	for _, command := range []string{"global", "build", "deploy"} {
 		parameters := map[string]any{}
@@ -92,6 +107,9 @@ func (f *File) AddEnv() error {
 		delete(parameters, "parameter_overrides")
 		delete(parameters, "stack_name")
 		maps.Copy(parameters, own[command])
+		if len(parameters) == 0 {
+			continue
+		}
 		entries, err := toml.Marshal(parameters)
 		if err != nil {
 			return err
@@ -106,9 +124,4 @@ func (f *File) AddEnv() error {
 		return nil
 	}
 	return f.SetParameter("Size", first.Parameter("Size"))
-}
-
-func textOf(value any) string {
-	text, _ := value.(string)
-	return text
 }

@@ -3,6 +3,7 @@ package samconfig
 
 import (
 	"bytes"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -16,14 +17,14 @@ import (
 	"github.com/likes/likes/pkg/internal/config"
 )
 
-// FileName is the file at the project's root.
+// FileName is the file in the stack's directory.
 const FileName = "samconfig.toml"
 
 // File is the file's text, and what it says for one environment.
 type File struct {
-	Text   []byte
-	Env    Env
-	Region string
+	Text              []byte
+	Env               Env
+	Region, StackName string
 	// overrides are each Name=value, with any quotes.
 	overrides []string
 	document  map[string]any
@@ -37,9 +38,24 @@ var longForm = regexp.MustCompile(`^ParameterKey=(\w+),ParameterValue=`)
 func Read(env Env) (*File, error) {
 	text, err := os.ReadFile(FileName)
 	if err != nil {
-		return nil, fmt.Errorf("run this at the project's root: %w", err)
+		return nil, fmt.Errorf("run this in the directory where you ran likes init, or run that first: %w", err)
 	}
 	return Parse(text, env)
+}
+
+// New is the file for a directory that has none. Its stack has a name of its own, so that a second site's deploy cannot replace the first's.
+func New(env Env) (*File, error) {
+	return Parse(fmt.Appendf(nil, `version = 0.1
+
+[default.global.parameters]
+stack_name = "likes-%s"
+
+[default.deploy.parameters]
+capabilities = "CAPABILITY_IAM"
+confirm_changeset = true
+resolve_s3 = true
+fail_on_empty_changeset = false
+`, strings.ToLower(rand.Text()[:5])), env)
 }
 
 // Parse reads a file's text.
@@ -52,11 +68,33 @@ func Parse(text []byte, env Env) (*File, error) {
 		}
 		return nil, fmt.Errorf("%s: %w", FileName, err)
 	}
-	f := &File{Text: text, Env: env, document: document}
+	f := (&File{Text: text, document: document}).in(env)
+	if slices.ContainsFunc(f.overrides, func(o string) bool { return !strings.Contains(o, "=") }) {
+		return nil, fmt.Errorf("%s: parameter_overrides can be read only if each is written as Name=value", FileName)
+	}
+	return f, nil
+}
+
+// EachEnv has what the file says for each of its environments.
+func (f *File) EachEnv() (files []*File) {
+	for name := range f.document {
+		if f.table(name) != nil {
+			files = append(files, f.in(Env(name)))
+		}
+	}
+	return files
+}
+
+// in is what the same text says for an environment.
+func (f *File) in(env Env) *File {
+	f = &File{Text: f.Text, Env: env, document: f.document}
 	for _, command := range []string{"global", "deploy"} {
 		parameters := f.table(string(env), command, "parameters")
 		if region, is := parameters["region"].(string); is {
 			f.Region = region
+		}
+		if name, is := parameters["stack_name"].(string); is {
+			f.StackName = name
 		}
 		switch written := parameters["parameter_overrides"].(type) {
 		case string:
@@ -71,10 +109,7 @@ func Parse(text []byte, env Env) (*File, error) {
 	for i, o := range f.overrides {
 		f.overrides[i] = longForm.ReplaceAllString(o, "$1=")
 	}
-	if slices.ContainsFunc(f.overrides, func(o string) bool { return !strings.Contains(o, "=") }) {
-		return nil, fmt.Errorf("%s: parameter_overrides can be read only if each is written as Name=value", FileName)
-	}
-	return f, nil
+	return f
 }
 
 // table is nil if the file has none at that path.
