@@ -14,7 +14,7 @@ import (
 
 // guides are the pages for someone who runs a site.
 var guides = strings.Fields(`../README ../CHANGELOG getting-started recipes button tokens circles moderation abuse webhooks migration clients
-	deployment budget local monitoring recovery costs types parameters import`)
+	deployment budget local monitoring recovery costs types parameters import inbox guides/hugo guides/django guides/react guides/mobile`)
 
 func TestGuidesUseNoneOfTheCodesOwnWords(t *testing.T) {
 	own := regexp.MustCompile(`(?i)\b(edges?|tombstones?|shards?|fence[sd]?|settle[sd]?|sweeps?|swept|ledger|stakes?|holdings?|shortlists?|(an?|the|full|daily|next|first) pass)\b`)
@@ -26,7 +26,7 @@ func TestGuidesUseNoneOfTheCodesOwnWords(t *testing.T) {
 
 func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 	link, dropped := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`), regexp.MustCompile(`[^\w -]`)
-	for _, page := range append(must(filepath.Glob(root+"docs/*.md")), root+"README.md", root+"CHANGELOG.md") {
+	for _, page := range slices.Concat(must(filepath.Glob(root+"*.md")), must(filepath.Glob(root+"docs/*.md")), must(filepath.Glob(root+"docs/*/*.md"))) {
 		for _, to := range link.FindAllStringSubmatch(string(must(os.ReadFile(page))), -1) {
 			text, err := os.ReadFile(filepath.Join(filepath.Dir(page), cmp.Or(to[1], filepath.Base(page))))
 			anchors := []string{""}
