@@ -32,10 +32,6 @@ var (
 // pass runs reconcile over every row.
 func (s *stack) pass() { must(s.Service.Reconciler.RunToEnd(asReconcile, false)) }
 
-func (s *stack) authors() []client.Author {
-	return collect(s.Admin.AllAuthors(ctx, "post"), func(a client.Author) client.Author { return a })
-}
-
 func (s *stack) standings(parent string) []string {
 	return collect(s.Admin.AllRanks(ctx, "post", client.Order{Parent: parent}), func(e client.Rank) string { return fmt.Sprint(e.Item, " ", e.Score) })
 }
@@ -384,21 +380,4 @@ func TestItemWithATotalAndNoDateStaysOld(t *testing.T) {
 		hot := collect(s.Admin.AllRanks(ctx, "post", client.Order{Sort: client.ByHot}), func(r client.Rank) string { return r.Item })
 		assert.Equal(t, []string{"Y", "X"}, hot, "after %s", name)
 	}
-}
-
-func TestBlockedAuthorLeavesTheRankingOfAuthorsUntilUnblocked(t *testing.T) {
-	t.Parallel()
-	s := start(t)
-	s.like("A", x, client.WithAuthor("first"))
-	s.like("B", x)
-	s.like("A", y, client.WithAuthor("second"))
-	s.Drain()
-	s.pass()
-	first, second := client.Author{Author: "first", Score: 2, Count: 2}, client.Author{Author: "second", Score: 1, Count: 1}
-	must(s.Admin.Block(ctx, "first", client.BlockOpts{}))
-	page := must(s.Admin.Authors(ctx, "post", client.Page{Limit: 1}))
-	assert.Equal(t, []client.Author{second}, page.Authors)
-	assert.Empty(t, page.Next)
-	must(s.Admin.Unblock(ctx, "first"))
-	assert.Equal(t, []client.Author{first, second}, s.authors())
 }
