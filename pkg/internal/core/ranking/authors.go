@@ -203,18 +203,7 @@ func (s *Ranker) Forget(ctx context.Context, user model.UserKey) error {
 		isUser[authorsName(kind)] = func(author model.Standing) bool { return model.KeyOf(author.ID) == user }
 	}
 	for _, name := range slices.Sorted(maps.Keys(isUser)) {
-		sh, err := openShelf(ctx, s.Store, name)
-		if err != nil {
-			return err
-		}
-		saved, err := sh.readAll(ctx)
-		if err != nil {
-			return err
-		}
-		if !slices.ContainsFunc(saved.standings, isUser[name]) {
-			continue
-		}
-		err = s.editShelf(ctx, name, jobsPatience, func(_ *shelf, saved []model.Standing) ([]model.Standing, error) {
+		err := s.mendShelf(ctx, name, func(_ *shelf, saved []model.Standing) ([]model.Standing, error) {
 			return slices.DeleteFunc(saved, isUser[name]), nil
 		})
 		if err != nil {

@@ -33,17 +33,12 @@ func (s *Ranker) Settle(ctx context.Context, settlement model.Settlement) error 
 
 // follow leaves the ranking alone unless it has the head's author, or has room for one whose item is public.
 func (s *Ranker) follow(ctx context.Context, head model.Shard) error {
-	sh, err := openShelf(ctx, s.Store, authorsName(head.Type))
-	if err != nil {
-		return err
-	}
-	ranked, err := sh.readAll(ctx)
-	isRanked := slices.Contains(IDs(ranked.standings, false), head.Author())
-	mayEnter := sh.MadeAt != 0 && sh.Length < Best && head.Audience().IsEveryone()
-	if err != nil || !isRanked && !mayEnter {
-		return err
-	}
-	return s.editShelf(ctx, authorsName(head.Type), jobsPatience, func(_ *shelf, saved []model.Standing) ([]model.Standing, error) {
+	return s.mendShelf(ctx, authorsName(head.Type), func(sh *shelf, saved []model.Standing) ([]model.Standing, error) {
+		isRanked := slices.Contains(IDs(saved, false), head.Author())
+		mayEnter := sh.MadeAt != 0 && len(saved) < Best && head.Audience().IsEveryone()
+		if !isRanked && !mayEnter {
+			return saved, nil
+		}
 		sum, err := s.authorOf(ctx, head)
 		return list{standings: saved}.with(sum, Best).standings, err
 	})

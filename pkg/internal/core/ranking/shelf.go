@@ -81,11 +81,11 @@ func (sh *shelf) read(ctx context.Context, from model.Bookmark, n int) ([]model.
 	return following(standings, from), nil
 }
 
-// readAll takes a list that is torn for an empty one, and then clears Save.
+// readAll takes a list that is torn for an empty one, and then clears Save and how far its scan had come.
 func (sh *shelf) readAll(ctx context.Context) (list, error) {
 	standings, err := sh.read(ctx, model.Bookmark{}, sh.Length)
 	if errors.Is(err, errTorn) {
-		sh.Save, sh.Ends = "", nil
+		sh.Save, sh.Ends, sh.From = "", nil, nil
 		return list{}, nil
 	}
 	return list{standings, sh.Cut}, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/likes/likes/pkg/internal/core/lease"
@@ -18,16 +19,39 @@ const (
 
 var errBusy = errors.New("a saved list is being edited by another")
 
+// listChange makes a new list of a saved one.
+type listChange func(*shelf, []model.Standing) ([]model.Standing, error)
+
 // shelfEdit changes a saved list under its lease. Two saves at once would mix their parts.
 type shelfEdit struct {
 	*Ranker
 	name   string
-	change func(*shelf, []model.Standing) ([]model.Standing, error)
+	change listChange
 	shelf  *shelf
 }
 
+// mendShelf is editShelf for a change that most often alters nothing, and then takes no lease.
+// Only a list at rest can show that: an editor may be about to save an older sum, or may have died between its two saves.
+func (s *Ranker) mendShelf(ctx context.Context, name string, change listChange) error {
+	sh, err := openShelf(ctx, s.Store, name)
+	if err != nil || sh.rev == 0 {
+		return err
+	}
+	saved, err := sh.readAll(ctx)
+	if err != nil {
+		return err
+	}
+	if atRest := sh.LeasedUntil == 0 && sh.Save != ""; atRest {
+		changed, err := change(sh, slices.Clone(saved.standings))
+		if err != nil || slices.Equal(changed, saved.standings) {
+			return err
+		}
+	}
+	return s.editShelf(ctx, name, jobsPatience, change)
+}
+
 // editShelf replaces a list of authors with what change makes of it, and leaves no copy of the old one.
-func (s *Ranker) editShelf(ctx context.Context, name string, patience time.Duration, change func(*shelf, []model.Standing) ([]model.Standing, error)) error {
+func (s *Ranker) editShelf(ctx context.Context, name string, patience time.Duration, change listChange) error {
 	done, err := lease.Await(ctx, s.Clock, patience, &shelfEdit{Ranker: s, name: name, change: change})
 	if !done {
 		return cmp.Or(err, errBusy)
