@@ -161,13 +161,10 @@ func (s *Survey) saveAuthorSums(ctx context.Context) error {
 func (s *Survey) finishAuthors(ctx context.Context, sums *authorSums) error {
 	for _, kind := range slices.Sorted(maps.Keys(s.Types)) {
 		best := sums.best(kind)
-		best, err := s.withoutErased(ctx, best[:min(len(best), Best)])
-		if err != nil {
-			return err
-		}
-		err = s.editShelf(ctx, authorsName(kind), passPatience, func(sh *shelf, _ []model.Standing) ([]model.Standing, error) {
+		err := s.editShelf(ctx, authorsName(kind), passPatience, func(sh *shelf, _ []model.Standing) ([]model.Standing, error) {
 			sh.MadeAt = s.began
-			return best, nil
+			// Under the lease, so that an erasure comes either before this or after the save.
+			return s.withoutErased(ctx, best[:min(len(best), Best)])
 		})
 		if err != nil {
 			return err

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/stretchr/testify/assert"
 
 	"github.com/likes/likes/pkg/client"
@@ -192,6 +193,35 @@ func (s *stack) around(matches func(tap.Call) bool, between func()) {
 		}
 		return output, err
 	})
+}
+
+// ahead is around for something that happens just before the call.
+func (s *stack) ahead(matches func(tap.Call) bool, first func()) {
+	var done atomic.Bool
+	s.t.Cleanup(func() { assert.True(s.t, done.Load(), "the call was never made") })
+	s.Intercept(func(_ context.Context, call tap.Call) (any, error) {
+		if matches(call) && done.CompareAndSwap(false, true) {
+			first()
+		}
+		return call.Do()
+	})
+}
+
+// readsRow matches a read of the row whose key has some ending.
+func readsRow(ending string) func(tap.Call) bool {
+	hasEnding := func(key testkit.Row) bool { return strings.HasSuffix(testkit.Text(key, "pk"), ending) }
+	return func(call tap.Call) bool {
+		get, is := call.Input.(*dynamodb.BatchGetItemInput)
+		if !is {
+			return false
+		}
+		for _, table := range get.RequestItems {
+			if slices.ContainsFunc(table.Keys, hasEnding) {
+				return true
+			}
+		}
+		return false
+	}
 }
 
 func operation(name string) func(tap.Call) bool {

@@ -59,18 +59,7 @@ func savesPartOfAuthors(call tap.Call) bool {
 	return is && strings.Contains(testkit.Text(put.Item, "pk"), "authors#post#")
 }
 
-func readsLabelOfAuthors(call tap.Call) bool {
-	get, is := call.Input.(*dynamodb.BatchGetItemInput)
-	if !is {
-		return false
-	}
-	for _, table := range get.RequestItems {
-		if strings.HasSuffix(testkit.Text(table.Keys[0], "pk"), "authors#post") {
-			return true
-		}
-	}
-	return false
-}
+var readsLabelOfAuthors = readsRow("authors#post")
 
 // runJobsOnce delivers each queued job, and returns those that are to come again.
 func (s *stack) runJobsOnce(jobs []queue.Delivery) []queue.Delivery {
@@ -136,5 +125,16 @@ func TestErasureThatFailsBetweenTwoSavesLeavesNoCopyOfARankedAuthor(t *testing.T
 	var rows []map[string]any
 	require.NoError(t, attributevalue.UnmarshalListOfMaps(s.Rows(s.Config.CountersTable), &rows))
 	assert.NotContains(t, fmt.Sprint(rows), "author-of-x")
+	assert.Equal(t, onlyAuthorOfY, s.authors())
+}
+
+func TestPassDoesNotRankAnAuthorWhoIsErasedJustBeforeItSaves(t *testing.T) {
+	t.Parallel()
+	s := startWithRankedAuthors(t)
+	s.ahead(readsLabelOfAuthors, func() {
+		must(s.Admin.Erase(ctx, "author-of-x"))
+		s.Drain()
+	})
+	s.pass()
 	assert.Equal(t, onlyAuthorOfY, s.authors())
 }
