@@ -10,8 +10,10 @@ import (
 // withNews sets whether a revised edge's like is in its author's inbox, and since when.
 func (d *draft) withNews(r revision, after model.Edge) model.Edge {
 	kind := d.types[after.Type]
-	// A claim or a merge moves a like, and makes it no newer.
-	after.NewsAt = cmp.Or(after.NewsAt, r.giver.NewsAt)
+	// A claim or a merge moves a like, and makes it no newer. Nor does it make news of one that was here before.
+	if !kind.HasPositive(r.before.Holding.Held()) {
+		after.NewsAt = cmp.Or(after.NewsAt, r.giver.NewsAt)
+	}
 	isFirst := after.NewsAt == 0 && neverPositive(r.before) && neverPositive(r.giver)
 	if kind.Inbox && isFirst && after.Cause == model.CauseLive && kind.HasPositive(after.Holding.Held()) {
 		after.NewsAt = model.NewsTime(d.now)

@@ -228,3 +228,37 @@ func TestInboxCountsFiftyUnseenAndItsMarkIsExportedAndErased(t *testing.T) {
 	assert.Equal(t, "0 unseen", s.inbox("W"))
 	assert.Empty(t, marksOf(s))
 }
+
+func TestOldLikeIsNoNewsForALikeThatIsMovedOntoIt(t *testing.T) {
+	t.Parallel()
+	for name, move := range map[string]func(*stack){
+		"by a claim": func(s *stack) {
+			must(s.visitor(secret).Like(ctx, z))
+			s.store()
+			must(s.visitor(secret).Unlike(ctx, z))
+			s.store()
+			must(s.User("A").Claim(ctx, secret))
+		},
+		"by a merge of users": func(s *stack) {
+			s.likeInTurn(z, "B")
+			s.unlike("B", z)
+			s.store()
+			must(s.Admin.Merge(ctx, client.Merge{From: "B", Into: "A"}))
+		},
+		"by a merge of items": func(s *stack) {
+			s.likeInTurn(x, "A")
+			s.unlike("A", x)
+			s.store()
+			must(s.Admin.Merge(ctx, client.Merge{Type: "post", From: "X", Into: "Z"}))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := startInbox(t)
+			s.load(client.Row{Type: "post", Item: "Z", User: "A", At: s.Clock.Now().AddDate(-1, 0, 0)})
+			move(s)
+			assert.Equal(t, "0 unseen", s.inbox("W"))
+			assert.EqualValues(t, 1, s.count(z))
+		})
+	}
+}
