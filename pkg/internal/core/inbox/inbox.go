@@ -56,11 +56,15 @@ func (r *Reader) Page(ctx context.Context, author model.UserKey, before model.Po
 		return page, err
 	}
 	mark := author.SeenUntil(0)
-	rows, err := r.Store.Read(ctx, store.Stating(mark))
+	keys := store.Stating(mark)
+	keys.Users = []model.UserKey{author}
+	rows, err := r.Store.Read(ctx, keys)
 	if err != nil {
 		return page, err
 	}
-	seenUntil, oldest := rows.Standing(mark).At, r.Clock.Now().Add(-model.NewsLife).UnixMicro()
+	// An erasure drops every mark of an earlier time, so what came before it could never be marked.
+	seenUntil := max(rows.Standing(mark).At, rows.Users[author].ErasedAt())
+	oldest := r.Clock.Now().Add(-model.NewsLife).UnixMicro()
 	list := listing{Reader: r, author: author, known: map[model.Ref]Entry{}}
 	unseen, err := list.page(ctx, "", max(seenUntil, oldest), MostUnseen)
 	if err != nil {

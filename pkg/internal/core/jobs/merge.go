@@ -107,11 +107,11 @@ func (m userMerge) circles(user model.UserKey, is bool) stage {
 	}
 }
 
-// seenMark goes only to a user who has none, as it could otherwise hide what is new in their own inbox.
+// seenMark goes only to a user who has no mark and no items, as it could otherwise hide what is new in their own inbox.
 func (m userMerge) seenMark(ctx context.Context, _ store.Key, visit *ledger.Tasks) (store.Key, error) {
 	from, err := m.standing(ctx, m.from.Key.SeenUntil(0))
 	into, intoErr := m.standing(ctx, m.into.Key.SeenUntil(0))
-	if from.On && !into.On {
+	if from.On && !into.On && m.into.Authored == 0 {
 		visit.State(m.into.Key.SeenUntil(from.At))
 	}
 	return store.Key{}, cmp.Or(err, intoErr)

@@ -262,3 +262,27 @@ func TestOldLikeIsNoNewsForALikeThatIsMovedOntoIt(t *testing.T) {
 		})
 	}
 }
+
+func TestMergeMarksNothingOfTheHeirsOwnAsSeen(t *testing.T) {
+	t.Parallel()
+	s := startInbox(t)
+	s.like("A", post("N"), client.WithAuthor("V"))
+	s.store()
+	s.likeInTurn(x, "A")
+	s.seeAll("W")
+	must(s.Admin.Merge(ctx, client.Merge{From: "W", Into: "V"}))
+	assert.Equal(t, "2 unseen; *X 1 A; *N 1 A", s.inbox("V"))
+}
+
+func TestAuthorWhoReturnsAfterAnErasureCanClearTheirInbox(t *testing.T) {
+	t.Parallel()
+	s := startInbox(t)
+	s.likeInTurn(x, "A")
+	must(s.Admin.Erase(ctx, "W"))
+	s.store()
+	must(s.Admin.Describe(ctx, x, client.ItemOpts{Author: "W"}))
+	s.seeAll("W")
+	assert.Equal(t, "0 unseen; X 1 A", s.inbox("W"))
+	s.likeInTurn(x, "B")
+	assert.Equal(t, "1 unseen; *X 2 B A", s.inbox("W"))
+}
