@@ -21,8 +21,9 @@ type Shard struct {
 	Commit    CommitID `dynamodbav:"commit,omitempty"`
 	Unlikes   int64    `dynamodbav:"unlikes,omitempty"`
 	News      News     `dynamodbav:"news,omitempty"`
-	// Inbox is the head's Addressee. It is stored only while there is news, as the key of an index.
-	Inbox UserKey `dynamodbav:"-"`
+	// Inbox is the head's Addressee, stored as the key of an index. ReaddressedRev is the head's revision when that last changed.
+	Inbox          UserKey `dynamodbav:"-"`
+	ReaddressedRev int64   `dynamodbav:"inboxRev,omitempty"`
 	// Facts has all that stands of the item on its head, and on another shard what every shard needs.
 	Facts Facts `dynamodbav:"-"`
 	RemovalIDs

@@ -92,9 +92,12 @@ func encodeShard(shard model.Shard) (row, error) {
 	if stored.Parent != "" {
 		keys[Children.Partition] = text(parentKey(shard.Type, stored.Parent))
 	}
-	if latest := shard.News.Latest(); latest != 0 && shard.Inbox != "" {
+	if shard.Inbox != "" {
 		keys[Inbox.Partition] = text(string(shard.Inbox))
-		keys[Inbox.Sort] = text(string(shard.InboxPosition(latest)))
+		// Without its sort key, a row is not in the index.
+		if latest := shard.News.Latest(); latest != 0 {
+			keys[Inbox.Sort] = text(string(shard.InboxPosition(latest)))
+		}
 	}
 	if len(stored.Others) > 0 {
 		keys[formatAttribute] = number(model.LatestFormat)

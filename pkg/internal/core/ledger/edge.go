@@ -181,7 +181,7 @@ func (d *draft) recount(home model.ShardKey, before, after model.Edge) {
 		shard.CountIn(before, kind.ScoreOf(before.Counted()), -1, d.now)
 		shard.CountIn(after, kind.ScoreOf(after.Counted()), 1, d.now)
 		shard.News = shard.News.CountIn(before, -1, d.now).CountIn(after, 1, d.now)
-		shard.Inbox = d.rows.Shards[home.Head()].Addressee()
+		shard.Inbox = d.addresseeOf(*shard)
 		if before.Liked() {
 			shard.Add(before, -1)
 			if before.Epoch < shard.DeletedAt() {

@@ -34,11 +34,27 @@ func (d *draft) mayReaddress(ref model.Ref, facts []model.Fact) bool {
 
 // followAddressee moves an item's entry out of the inbox of one whom it is no longer for.
 func (d *draft) followAddressee(ref model.Ref, before model.UserKey) {
-	after := d.rows.Shards[ref.Head()].Addressee()
-	if !d.types[ref.Type].Inbox || after == before {
+	head := d.rows.Shards[ref.Head()]
+	if !d.types[ref.Type].Inbox || head.Addressee() == before {
 		return
 	}
 	for _, shard := range d.item(ref) {
-		d.editShard(shard.ShardKey, func(shard *model.Shard) { shard.Inbox = after })
+		d.editShard(shard.ShardKey, func(shard *model.Shard) {
+			shard.Inbox = head.Addressee()
+			shard.ReaddressedRev = head.Rev
+		})
 	}
+}
+
+// addresseeOf is the inbox for a shard that a like writes. The like does not write the head,
+// which was read first, so the shard may know of a new author that the head does not.
+func (d *draft) addresseeOf(shard model.Shard) model.UserKey {
+	head := d.rows.Shards[shard.Head()]
+	switch {
+	case !d.types[shard.Type].Inbox && len(shard.News) == 0:
+		return ""
+	case shard.ReaddressedRev > head.Rev:
+		return shard.Inbox
+	}
+	return head.Addressee()
 }

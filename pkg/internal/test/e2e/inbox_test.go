@@ -286,3 +286,24 @@ func TestAuthorWhoReturnsAfterAnErasureCanClearTheirInbox(t *testing.T) {
 	s.likeInTurn(x, "B")
 	assert.Equal(t, "1 unseen; *X 2 B A", s.inbox("W"))
 }
+
+func TestLikeThatRacesANewAuthorGoesToTheirInbox(t *testing.T) {
+	t.Parallel()
+	s := startInbox(t)
+	require.NoError(t, s.Service.Store.Widen(ctx, model.Ref(x), 2))
+	// Each conflict may move the ledger, until its likes go to the shard that is not the head.
+	for i := 0; must(s.Service.Store.Shard(ctx, model.ShardKey{Ref: model.Ref(x), Number: 1})).Rev == 0; i++ {
+		s.loseNextCommit()
+		s.likeInTurn(x, fmt.Sprint("fan", i))
+		s.unlike(fmt.Sprint("fan", i), x)
+		s.store()
+	}
+	s.warm("A", x)
+	s.ahead(readsRow("#1#X"), func() {
+		author := model.Ref(x).Fact(model.FieldAuthor, model.Text("V"), s.Clock.Now().UnixMicro())
+		require.NoError(t, s.Service.Reconciler.Ledger.State(ctx, []model.Fact{author}))
+	})
+	s.likeInTurn(x, "A")
+	assert.Equal(t, "1 unseen; *X 1 A", s.inbox("V"))
+	assert.Empty(t, must(s.Service.Store.NewsFor(ctx, model.KeyOf("W"), "", 1)))
+}
