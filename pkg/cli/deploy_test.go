@@ -60,7 +60,7 @@ func TestStagingIsDeployedWithoutTheRealSitesWebhook(t *testing.T) {
 
 	staging := likes(t, "deploy", "--env", "staging")
 	assert.Regexp(t, `(?s)the stack likes-\w+-staging\..*Relay=false`, staging.out)
-	assert.Contains(t, staging.err, `"https://a.example" is left out, since it is the first stack's`)
+	assert.Contains(t, staging.err, `"https://a.example" is left out, since it may be the first stack's`)
 }
 
 func TestDeployStopsAtWhatIsWrong(t *testing.T) {

@@ -65,6 +65,8 @@ webhooks:
 		{"likes.yaml", samconfig.Default, []string{"https://site.example"}},
 		{"likes.yaml", "staging", nil},
 		{"./likes.yaml", "staging", nil},
+		{write(t, "site.yaml", text), "staging", nil},
+		{"site.yaml", samconfig.Default, []string{"https://site.example"}},
 		{write(t, "likes.staging.yaml", text), "staging", []string{"https://site.example"}},
 	} {
 		got, needsRelay := deployed(t, c.path, c.env)

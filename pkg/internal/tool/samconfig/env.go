@@ -48,15 +48,15 @@ func (e Env) Settings() string {
 }
 
 // Webhooks gives those of the file at path that the environment's stack calls, and says why it calls no other.
-// The addresses in likes.yaml are the real site's, so a second stack calls only those in a file of its own.
+// The addresses in any other file may be the real site's, so a second stack calls only those in a file of its own.
 func (e Env) Webhooks(file config.File, path string) (called []config.Webhook, reasons []string) {
-	isBorrowed := e != Default && filepath.Base(path) == config.FileName
+	isBorrowed := e != Default && filepath.Base(path) != e.Own(config.FileName)
 	for _, hook := range file.Webhooks {
 		switch {
 		case hook.Secret.Store == config.SecretInEnv:
 			reasons = append(reasons, fmt.Sprintf("the webhook %q is left out, since a secret in env: is for likes dev; a stack takes ssm:/PATH", hook.Name))
 		case isBorrowed:
-			reasons = append(reasons, fmt.Sprintf("the webhook %q is left out, since it is the first stack's; %s would take those of %s", hook.Name, e, e.Own(config.FileName)))
+			reasons = append(reasons, fmt.Sprintf("the webhook %q is left out, since it may be the first stack's; %s would take those of %s", hook.Name, e, e.Own(config.FileName)))
 		default:
 			called = append(called, hook)
 		}
