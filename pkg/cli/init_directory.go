@@ -6,14 +6,18 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/likes/likes/pkg/internal/tool/samconfig"
 )
 
+const jekyllSettings = "_config.yml"
+
 // A directory with one of these is likely to be published whole, or by Jekyll, which copies whatever it does not know.
-var signsOfPublishing = []string{"index.html", "index.php", "_config.yml"}
+var signsOfPublishing = []string{"index.html", "index.php", jekyllSettings}
 
 var signsOfSam = []string{"template.yaml", "template.yml", "template.json", "samconfig.yaml", "samconfig.yml"}
 
@@ -26,9 +30,8 @@ var errForeignProject = errors.New("this directory seems to be another SAM proje
 func ownSamconfig(env samconfig.Env) (*samconfig.File, error) {
 	sam, err := samconfig.Read(env)
 	if errors.Is(err, fs.ErrNotExist) {
-		if i := slices.IndexFunc(signsOfPublishing, exists); i >= 0 {
-			return nil, fmt.Errorf("this directory has %s, so the key might be published with your site; "+
-				"run likes init in one that is not published, such as _likes for Jekyll", signsOfPublishing[i])
+		if err := refuseIfPublished(); err != nil {
+			return nil, err
 		}
 		sam, err = samconfig.New(env)
 	}
@@ -36,6 +39,24 @@ func ownSamconfig(env samconfig.Env) (*samconfig.File, error) {
 		return nil, errForeignProject
 	}
 	return sam, err
+}
+
+func refuseIfPublished() error {
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	signs := slices.Clone(signsOfPublishing)
+	// Jekyll also copies every directory below its own, but for those whose names begin with _ or a dot.
+	for dir != filepath.Dir(dir) && strings.IndexAny(filepath.Base(dir), "_.") != 0 {
+		dir = filepath.Dir(dir)
+		signs = append(signs, filepath.Join(dir, jekyllSettings))
+	}
+	if i := slices.IndexFunc(signs, exists); i >= 0 {
+		return fmt.Errorf("there is %s, so the key might be published with your site; "+
+			"run likes init in a directory that is not published, such as _likes for Jekyll", signs[i])
+	}
+	return nil
 }
 
 func isForeign(sam *samconfig.File) bool {

@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -25,6 +26,24 @@ func TestInitKeepsAnyKeyOutOfGitAndNamesEachStackApart(t *testing.T) {
 	assert.Equal(t, "likes-key.json\n", read(".gitignore"))
 	assert.NotEqual(t, first, stackName())
 	assert.Equal(t, "likes: --key and LIKES_KEY take the path of a key's file, and not its text\n", likes(t, "token", "--user", "a", "--key", key).err)
+}
+
+func TestInitKeepsTheKeyOutOfGitThoughALaterLineLetsItIn(t *testing.T) {
+	checkout(t, map[string]string{".gitignore": "*.json\n!/likes*\n"})
+	for range 2 {
+		require.Zero(t, likes(t, "init", "--yes").status)
+	}
+	assert.Equal(t, "*.json\n!/likes*\nlikes-key.json\n", read(".gitignore"))
+}
+
+func TestInitLeavesADirectoryThatJekyllWouldCopy(t *testing.T) {
+	for path, isCopied := range map[string]bool{"likes": true, "ops/likes": true, "_likes": false, ".ops/likes": false} {
+		checkout(t, map[string]string{"_config.yml": ""})
+		require.NoError(t, os.MkdirAll(path, 0o700))
+		t.Chdir(path)
+		assert.Equal(t, isCopied, strings.Contains(likes(t, "init", "--yes").err, "might be published"), path)
+		assert.Equal(t, !isCopied, exists("likes-key.json"), path)
+	}
 }
 
 func TestInitLeavesADirectoryThatIsPublishedOrAnotherStacks(t *testing.T) {

@@ -93,10 +93,14 @@ func keepOutOfGit(path string) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	var isIgnored bool
 	for line := range strings.Lines(string(text)) {
-		if isIgnored, _ := filepath.Match(strings.TrimSpace(line), name); isIgnored {
-			return nil
-		}
+		matches, _ := filepath.Match(strings.TrimSpace(line), name)
+		// A later line that begins with ! may let the file in again.
+		isIgnored = (isIgnored || matches) && !strings.HasPrefix(line, "!")
+	}
+	if isIgnored {
+		return nil
 	}
 	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
 		text = append(text, '\n')
