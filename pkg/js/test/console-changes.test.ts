@@ -166,6 +166,38 @@ test("a lock that hangs can be given up, and sent again", async ({ desk, stack, 
   expect((await stack.backend.count(article)).locked).toBe(true);
 });
 
+test("a block whose answer was lost is one act with its second try, and is undone whole", async ({ desk, stack, network }) => {
+  await stack.backend.as("ada").like(article);
+  await stored(stack);
+  await desk.signIn(routeTo("user", { user: "ada" }));
+  await desk.click("Block…");
+  await desk.fill("Reason", "rude");
+  network.inject(/^PUT /, (pass) => pass().then(() => cut(pass)), 1);
+  await desk.click("Block");
+  await desk.says(ALERT, "It may have gone through");
+  await desk.confirm("Block", "", "Blocked");
+  await desk.go("/audit");
+  await desk.click("Undo…");
+  await desk.confirm("Undo", "", "Undid the block of 1 account");
+  expect((await stack.backend.admin.blocks()).users).toEqual([]);
+  expect(network.seen(/audit\?act=/)).toEqual([]);
+});
+
+test("a lock whose answer was lost is one act with its second try, and is undone whole", async ({ desk, stack, network }) => {
+  await desk.signIn(routeTo("item", article));
+  await desk.click("Lock…");
+  await desk.fill("Reason", "a pause");
+  network.inject(/^PUT /, (pass) => pass().then(() => cut(pass)), 1);
+  await desk.click("Lock");
+  await desk.says(ALERT, "It may have gone through");
+  await desk.confirm("Lock", "", "Locked");
+  await desk.go("/audit");
+  await desk.click("Undo…");
+  await desk.says("dialog h2", "Unlock this item?");
+  await desk.confirm("Unlock", "", "Unlocked the item.");
+  expect((await stack.backend.count(article)).locked).toBeFalsy();
+});
+
 test("the undo of a block that was sent twice says that the account will be free", async ({ desk, stack }) => {
   const { admin } = (await moderator(stack, "kim")).with({ act: "twice" });
   for (const days of [1, 2]) await admin.wait(await admin.block("ada", "rude", { until: inDays(days) }));

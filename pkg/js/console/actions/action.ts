@@ -2,6 +2,9 @@ import type { ComponentChildren } from "preact";
 import type { Admin, Job, Recount } from "../../src/client/index.js";
 import type { AuditView } from "../routes.js";
 
+/** Begins the id of an act that is about one thing, so that a screen need not ask for the rest of it. */
+export const ABOUT_ONE = "one-";
+
 /** What the moderator filled in. */
 export interface Answers {
   reason: string;

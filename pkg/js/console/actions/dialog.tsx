@@ -6,7 +6,7 @@ import { Warning } from "../parts/card.js";
 import { useSession } from "../session.js";
 import { explain, isRefusal } from "../trouble.js";
 import { figure } from "../words.js";
-import type { Action, Answers, Sent } from "./action.js";
+import { ABOUT_ONE, type Action, type Answers, type Sent } from "./action.js";
 import { EndField, endIn } from "./end-field.js";
 
 const REQUESTS_AT_ONCE = 5;
@@ -46,11 +46,10 @@ export function ActionDialog({ action: first, onClose }: ActionDialogProps): VNo
 
   async function start(step: Step, answers: Answers): Promise<void> {
     const isOneOfMany = steps.length > 1;
+    // A step that is sent again must be in the act of its first try, or an undo would leave that one standing.
+    const act = isOneOfMany ? id : ABOUT_ONE + id;
     try {
-      jobs.set(
-        step,
-        await step(client.with({ act: isOneOfMany ? id : undefined, signal: patience.current.signal }).admin, answers),
-      );
+      jobs.set(step, await step(client.with({ act, signal: patience.current.signal }).admin, answers));
     } catch (error) {
       if (!isOneOfMany || !(error instanceof LikesError) || error.code !== "admins_decision") throw error;
       jobs.set(step, undefined);

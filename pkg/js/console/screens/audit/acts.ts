@@ -1,11 +1,12 @@
 // Gathers the trail's entries into the acts that the service says they belong to.
 import type { Admin, AuditEntry } from "../../../src/client/index.js";
+import { ABOUT_ONE } from "../../actions/action.js";
 
 /** The entries of one act that did the same thing, newest first. */
 export type Act = [AuditEntry, ...AuditEntry[]];
 
 /** An act that was not given an id has that of its one job. */
-const isShared = ({ act, job }: AuditEntry): boolean => !!act && act !== job;
+const isShared = ({ act, job }: AuditEntry): boolean => !!act && act !== job && !act.startsWith(ABOUT_ONE);
 
 /** Adds what a filter or the end of a page has left out of the entries' acts, since an act is undone whole. */
 export async function withWholeActs(admin: Admin, entries: AuditEntry[]): Promise<AuditEntry[]> {
@@ -17,8 +18,11 @@ export async function withWholeActs(admin: Admin, entries: AuditEntry[]): Promis
 }
 
 /** What an entry is about. A request that was sent twice has left two entries about one thing. */
-const subjectOf = ({ type, item, user, author, job, action }: AuditEntry): string =>
-  JSON.stringify([type, item, user ?? job, author, action === "remove" && job]);
+function subjectOf({ type, item, user, author, job, action }: AuditEntry): string {
+  // An item can have several removals, and an erased user has no id.
+  const isKnownByJob = action === "remove" || !(user ?? item);
+  return JSON.stringify([type, item, user, author, isKnownByJob && job]);
+}
 
 /** Keeps the newest entry about each thing. */
 export function actsOf(entries: AuditEntry[]): Act[] {
