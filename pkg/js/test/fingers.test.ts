@@ -35,6 +35,19 @@ test("a double tap on one's own chip does not reach its neighbour", async ({ sit
   expect(await stack.held("ada", "M", "message")).toEqual(["🌮"]);
 });
 
+test("a chip that someone else takes away keeps its place for a moment", async ({ site, stack }) => {
+  await stack.backend.as("bo").like(m, { reaction: "🌮" });
+  await stack.backend.as("grace").like(m, { reaction: "🎉" });
+  const tab = await site.visit(M, { frozen: true });
+  await tab.comesToShow({ count: "1 1" });
+  await stack.backend.as("bo").unlike(m);
+  await tab.page.evaluate(() => configure({}));
+  await tab.tick(1);
+  await becomes(() => rowOf(tab), ["🌮 0", "🎉 1", "More reactions"]);
+  await tab.tick(2000);
+  expect(await rowOf(tab)).toEqual(["🎉 1", "More reactions"]);
+});
+
 test("the second of two taps on an emoji does not reach what was under the picker", async ({ site, stack }) => {
   const tab = await site.visit(`${M}<a href="#reached" style="display: block; height: 90vh">Under it</a>`);
   await openPicker(tab);

@@ -138,3 +138,40 @@ test("a click stays on show when the first token was asked for before configure"
   await tab.tick(5000);
   expect(await tab.look()).toMatchObject({ liked: true, waiting: true });
 });
+
+test("a first token that takes 20 seconds is in time", async ({ site, stack }) => {
+  const tab = await site.visit(buttonFor("X"), { user: "", frozen: true });
+  await tab.page.evaluate(
+    (token) => configure({ token: () => new Promise((give) => setTimeout(() => give(token), 20_000)) }),
+    await stack.token("alice"),
+  );
+  await tab.click();
+  await tab.tick(25_000);
+  await becomes(() => stack.held("alice", "X"), ["like"]);
+});
+
+test("the user whom the page was rendered for is on show before the token function answers", async ({ site, stack, network }) => {
+  for (const user of ["alice", "bob"]) await stack.backend.as(user).like({ type: "post", item: "X" });
+  const state = JSON.stringify({ type: "post", item: "X", count: 2, liked: true, held: ["like"], reactions: { like: 2 } });
+  const tab = await site.visit(
+    `<like-button item="X" state='${state}'></like-button>
+    <script type="module">configure({ token: () => window.session ?? Promise.reject() })</script>`,
+    { user: "alice" },
+  );
+  await becomes(() => network.seen(/^(GET|POST) \/v1\/counts/).length > 0, true);
+  await tab.page.evaluate((token) => Reflect.set(window, "session", token), await stack.token("bob"));
+  await tab.click();
+  await tab.shows({ waiting: false, message: UNDONE.message });
+  expect(network.seen(WRITES)).toEqual([]);
+});
+
+test("a click that was undone for want of a token says so if a token comes just after", async ({ site, stack }) => {
+  const tab = await site.visit(buttonFor("X"), { user: "" });
+  await tab.shows({ count: "0" });
+  await tab.page.evaluate(
+    (token) => addEventListener("like-error", () => setTimeout(() => configure({ token }), 300)),
+    await stack.token("alice"),
+  );
+  await tab.click();
+  await tab.shows(UNDONE);
+});

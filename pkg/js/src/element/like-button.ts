@@ -30,7 +30,12 @@ export class LikeButton extends Base {
   // As popovers, these two take no room, and no card can clip them.
   #menu = element("span", { part: "reactions", role: "group", popover: "auto", id: "menu", tabindex: "-1" });
   #message = element("span", { part: "message", role: "status", popover: "manual", dir: "auto" });
-  #row = new Row(this.#more, this.#menu, (place, control) => this.#pressAt(place, control));
+  #row = new Row(
+    this.#more,
+    this.#menu,
+    (place, control) => this.#pressAt(place, control),
+    () => this.render(),
+  );
   #root = this.attachShadow({ mode: "open" });
 
   constructor() {
@@ -140,7 +145,7 @@ export class LikeButton extends Base {
     this.#anchorAt(isFromMenu ? this.#more : control);
     // A site may have gone to another page without loading it, and kept the button.
     if (!this.hasAttribute("item") && this.#item?.item !== pageItem()) this.attributeChangedCallback();
-    this.#row.linger(() => this.render());
+    this.#row.linger();
     if (this.#item) page.owners.press(this.#item, this, reaction);
     if (isFromMenu) this.#focus();
   }

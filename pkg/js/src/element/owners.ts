@@ -7,9 +7,8 @@ import { type Click, idOf, type Origin, slotOf } from "./clicks.js";
 import type { Item } from "./items.js";
 import type { Page } from "./page.js";
 import { type Failure, failure } from "./service.js";
-import type { Caller } from "./sign-in.js";
+import { type Caller, TOKEN_MS } from "./sign-in.js";
 
-const OWNERLESS_MS = 30_000;
 /** A timer can fire a little before the clock says that its time is up. */
 const TIMER_ERROR_MS = 100;
 const DEBOUNCE_MS = 500;
@@ -59,12 +58,12 @@ export class Owners {
   }
 
   watchDeadline(): void {
-    this.page.environment.after(OWNERLESS_MS + TIMER_ERROR_MS, () => this.#undoOwnerless());
+    this.page.environment.after(TOKEN_MS + TIMER_ERROR_MS, () => this.#undoOwnerless());
   }
 
   #undoOwnerless(): void {
     for (const click of this.page.clicks.unconfirmed.all()) {
-      const isLate = this.page.environment.now() - click.time >= OWNERLESS_MS;
+      const isLate = this.page.environment.now() - click.time >= TOKEN_MS;
       if (click.who === undefined && isLate) this.page.outcomes.undo(click, failure("no token came"));
     }
   }

@@ -105,7 +105,9 @@ export class Reads {
     if (reader || !before || !items.waitingClicks(item).length) state = { ...count, held: reader ? held : before };
     if (before && item.queued && this.#wasJustSaved(item)) state = holding(state, before, rules);
     if ((!reader || unclaimed) && !this.#needs.has(item)) this.#needs.set(item, "held");
-    if (notice?.word === "locked" ? !count.locked : notice?.word === "signIn" && reader?.who) notice = undefined;
+    if (notice?.word === "locked" && !count.locked) notice = undefined;
+    // They have signed in, but a click that was undone has still not been saved.
+    if (notice?.word === "signIn" && reader?.who) notice = notice.isForAnyone ? { ...notice, word: "failed" } : undefined;
     items.update(item, { state, notice, locked: count.locked, readAt: environment.now() });
   }
 

@@ -6,7 +6,7 @@ import { type Item, keyOf } from "./items.js";
 import type { Place } from "./layout.js";
 import type { Rules } from "./types.js";
 
-/** How long after a press a chip that has fallen to 0 keeps its place. */
+/** How long a chip keeps its place after it has fallen to 0, and after any press. */
 const LINGER_MS = 1500;
 
 const isChip = ([part]: Place): boolean => part === "button chip";
@@ -15,20 +15,22 @@ export class Row {
   readonly #controls = new Map<string, [Place, Control]>();
   /** The rules that the controls were built for. */
   #builtFor = "";
+  #wantedChips: string[] = [];
   #endLingering?: Cancel;
 
   constructor(
     private readonly more: HTMLElement,
     private readonly menu: HTMLElement,
     private readonly onPress: (place: Place, control: HTMLElement) => void,
+    private readonly render: () => void,
   ) {}
 
   /** Keeps every chip for a moment, and then has the button drawn again. */
-  linger(render: () => void): void {
+  linger(): void {
     this.#endLingering?.();
     this.#endLingering = page.environment.after(LINGER_MS, () => {
       this.#endLingering = undefined;
-      render();
+      this.render();
     });
   }
 
@@ -36,9 +38,13 @@ export class Row {
   stopLingering(): void {
     this.#endLingering?.();
     this.#endLingering = undefined;
+    this.#wantedChips = [];
   }
 
   arrange(item: Item, rules: Rules, wanted: Place[], shown: Shown): void {
+    const chips = chipsOf(wanted);
+    if (this.#wantedChips.some((reaction) => !chips.includes(reaction))) this.linger();
+    this.#wantedChips = chips;
     const builtFor = JSON.stringify(rules);
     const isKept = (place: Place): boolean =>
       builtFor === this.#builtFor &&

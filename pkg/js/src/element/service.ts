@@ -2,7 +2,7 @@
 import type { Problem } from "../schema.js";
 import type { Page } from "./page.js";
 
-export const TIMEOUT_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 
 export interface Failure extends Error {
   /** Absent where there was no answer. */

@@ -3,8 +3,10 @@ import { attempt } from "./attempt.js";
 import { idOf } from "./clicks.js";
 import { sleep } from "./environment.js";
 import type { Page } from "./page.js";
-import { TIMEOUT_MS } from "./service.js";
 import { FROM_META } from "./settings.js";
+
+/** How long the site has to give a token. */
+export const TOKEN_MS = 30_000;
 
 const UNANSWERED = Symbol();
 
@@ -47,7 +49,13 @@ export class SignIn {
   async ask(): Promise<Caller | undefined> {
     const { clicks, environment, owners, settings } = this.page;
     const question = ++this.#questions;
-    const source = settings.token === FROM_META ? environment.meta("token") : settings.token;
+    const rendered = environment.meta("token");
+    // The page shows the user whom it was rendered for, however long a function takes to answer.
+    if (rendered && this.shown === undefined) {
+      this.shown = whoIs(rendered);
+      this.#hasSiteAnswered = true;
+    }
+    const source = settings.token === FROM_META ? rendered : settings.token;
     // A page with no token may be about to configure one, so it has no say over the clicks of the page before.
     const isSilent = settings.token === FROM_META && !source;
     const madeBefore = clicks.unconfirmed.all().filter((click) => !isSilent || clicks.originOf(click));
@@ -55,7 +63,7 @@ export class SignIn {
     try {
       token = typeof source === "function" ? source() : source;
       const isPromised = !!(token as Partial<PromiseLike<unknown>>)?.then;
-      if (isPromised) token = await Promise.race([token, sleep(environment, TIMEOUT_MS).then(() => UNANSWERED)]);
+      if (isPromised) token = await Promise.race([token, sleep(environment, TOKEN_MS).then(() => UNANSWERED)]);
     } catch {
       // To take that for "signed out" would give a user's click to a visitor, whose likes the next user claims.
       token = UNANSWERED;
