@@ -33,8 +33,9 @@ build quick-build:
 test:
 	$(LOCAL) GOGC=400 go test -vet=off -p 4 -parallel 8 -timeout 15m ./...
 
+# The replays take minutes on the reference servers, so there they are left to make replay.
 check: lint test-js race
-	$(REFERENCE) go test -vet=off -tags tools -timeout 25m $(WITH_SERVERS)
+	$(REFERENCE) go test -vet=off -tags tools -timeout 25m -skip TestReplay $(WITH_SERVERS)
 
 race:
 	$(LOCAL) GOGC=400 scripts/race.sh
