@@ -28,33 +28,11 @@ func (w *world) enqueue(url, body string, delay time.Duration) {
 		return
 	}
 	m, err := queue.Decode(body)
-	if err != nil {
-		w.failf("a message is unreadable (%v): %s", err, body)
+	if c := w.stores.Config; err != nil || url != c.LiveQueue && url != c.BulkQueue {
+		w.failf("a message was dead-lettered, or is unreadable (%v): %s", err, body)
 		return
 	}
-	switch c := w.stores.Config; url {
-	case c.LiveDeadQueue:
-		w.redrive(c.LiveQueue, body)
-	case c.BulkDeadQueue:
-		w.redrive(c.BulkQueue, body)
-	default:
-		w.truth.add(m)
-		w.send(url, body, delay)
-	}
-}
-
-// redrive does what the alarm asks of an owner. Only a storm, which never lets up, may spoil all of a message's deliveries, and only once.
-func (w *world) redrive(url, body string) {
-	if w.weather != storm || w.redriven[body] {
-		w.failf("a message was dead-lettered: %s", body)
-		return
-	}
-	w.redriven[body] = true
-	w.stats["dead letters redriven"]++
-	w.send(url, body, 0)
-}
-
-func (w *world) send(url, body string, delay time.Duration) {
+	w.truth.add(m)
 	if w.fault(0.15, "message delayed", "queue") {
 		delay += w.upTo(2 * time.Second)
 	}

@@ -50,7 +50,6 @@ type world struct {
 	weather      weather
 	queued       []*message
 	sent         int
-	redriven     map[string]bool
 	truth        *truth
 	round        round
 	events       map[string]model.Event
@@ -86,7 +85,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 	s := &scheduler{rng: rand.New(rand.NewPCG(seed, 0)), now: time.Date(2090, 1, 1, 0, 0, 0, 0, time.UTC), yielded: make(chan struct{})}
 	w := &world{
 		scheduler: s, truth: newTruth(), tinyCaps: s.chance(0.2), maxShards: pick(s, []int{1, 1, 1, 2, 2, 2, 2, 4, 4, model.MaxShards}),
-		stats: map[string]int{}, tokens: map[string]string{}, events: map[string]model.Event{}, redriven: map[string]bool{},
+		stats: map[string]int{}, tokens: map[string]string{}, events: map[string]model.Event{},
 		rows: map[string]any{}, writtenAt: map[string]time.Time{}, indexAnswers: map[string]indexAnswer{},
 	}
 	for i := range 2 + s.rng.IntN(4) {
