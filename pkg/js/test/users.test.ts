@@ -30,7 +30,9 @@ test("a token that never comes leaves its click waiting, and counts still show",
   await tab.click();
   await tab.shows({ liked: true, waiting: true });
   await tab.comesToShow({ count: "1" });
-  await tab.tick(30_000);
+  // WebKit's driver ends a script after 30 seconds of the page's own timers.
+  await tab.tick(15_000);
+  await tab.tick(15_000);
   await tab.shows({ liked: true, waiting: true, message: "Still saving…" });
   expect(await tab.heard()).toMatchObject([{ name: "like-error", item: "X", status: 0, waiting: true }]);
 });
